@@ -1,0 +1,1 @@
+"""Local and linear regression, small enough to read. Importing it loads NumPy and nothing heavier."""

@@ -1,0 +1,180 @@
+"""The one input check: whatever a user passes leaves here as finite float64, or as a `ValueError` that says why."""
+
+import datetime
+import math
+import numbers
+import re
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+Index = NDArray[np.intp]
+EPS = float(np.finfo(np.float64).eps)
+
+
+def floats(values: ArrayLike, name: str) -> Array:
+    """`values` as finite float64, in their own shape. This may be the caller's own array: never write to it."""
+    if np.ma.isMaskedArray(values):
+        values = np.where(np.ma.getmaskarray(values), np.nan, np.ma.getdata(values))
+    try:
+        raw = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths.") from None
+    if raw.dtype.kind not in "biuf":
+        raw = _from_objects(raw, name, column_names(values))
+    array = raw.astype(np.float64, copy=False)
+    if not np.isfinite(array).all():
+        where = tuple(np.argwhere(~np.isfinite(array))[0])
+        cause = "a missing value (NaN)" if np.isnan(array[where]) else "an infinite value"
+        mend = " Drop such rows first, for example with table.dropna()." if where and np.isnan(array[where]) else ""
+        raise ValueError(f"{name} has {cause}{_place(where, column_names(values))}.{mend}")
+    return array
+
+
+def matrix(x: ArrayLike, name: str = "x") -> Array:
+    """Points as rows: (n,) becomes (n, 1), and (n, d) stays."""
+    array = floats(x, name)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} must have shape (n,) or (n, d), not {array.shape}.")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty.")
+    return array.reshape(len(array), -1)
+
+
+def vector(values: ArrayLike, name: str, length: int | None = None) -> Array:
+    """One number a row: (n,) or a single column. `length` is the number of rows in x."""
+    array = floats(values, name)
+    if array.ndim != 1 and array.shape[1:] != (1,):
+        raise ValueError(f"{name} must have shape (n,), not {array.shape}.")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty.")
+    if length is not None and len(array) != length:
+        raise ValueError(f"x and {name} differ in length: x has {length} rows and {name} has {len(array)}.")
+    return array.reshape(-1)
+
+
+def data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """Training data, as x of shape (n, d) and y of shape (n,)."""
+    points = matrix(x)
+    targets = vector(y, "y", len(points))
+    aligned(x=x, y=y)
+    return points, targets
+
+
+def weights(values: ArrayLike, length: int) -> Array:
+    """One weight a row: none negative, and not all zero."""
+    w = vector(values, "weights", length)
+    if (w < 0).any():
+        raise ValueError(f"weights must not be negative, but row {np.argmax(w < 0)} is {w[w < 0][0]:g}.")
+    if not w.any():
+        raise ValueError("weights are all zero, so no row counts.")
+    return w
+
+
+def queries(query: ArrayLike, d: int, columns: tuple[str, ...] | None = None, name: str = "query") -> Array:
+    """Points to predict at, as (m, d). `columns` are the training data's names, which a table must repeat."""
+    array, given = floats(query, name), column_names(query)
+    if columns and given and columns != given:
+        raise ValueError(f"{name} has the columns {list(given)}, but the training data have {list(columns)}.")
+    if array.shape == (d,) or (d == 1 and array.ndim < 2) or (array.ndim == 2 and array.shape[1] == d):
+        return array.reshape(-1, d)
+    raise ValueError(f"{name} has shape {array.shape}, but the training data have {d} column(s): it must be (m, {d}).")
+
+
+def positive(value: Any, name: str, *, or_zero: bool = False) -> float:
+    """One finite number above zero (or at zero, if allowed)."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, np.timedelta64)
+    if not (is_number and math.isfinite(value) and (value >= 0 if or_zero else value > 0)):
+        raise ValueError(f"{name} must be one finite number {'≥' if or_zero else '>'} 0, not {_shown(value)}.")
+    return float(value)
+
+
+def count(value: Any, name: str, least: int = 0) -> int:
+    """One whole number, `least` or more."""
+    if not isinstance(value, numbers.Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number ≥ {least}, not {_shown(value)}.")
+    return int(value)
+
+
+def one_of(value: Any, name: str, options: Collection[Any]) -> None:
+    """Refuse a `value` that is not among the `options`."""
+    if np.ndim(value) or value not in list(options):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {_shown(value)}.")
+
+
+def aligned(**arguments: object) -> None:
+    """Refuse pandas objects whose indexes differ, since rows are paired by position."""
+    indexes = [(name, getattr(value, "index", None)) for name, value in arguments.items()]
+    labelled: list[tuple[str, Any]] = [(name, index) for name, index in indexes if hasattr(index, "equals")]
+    for name, index in labelled[1:]:
+        first, expected = labelled[0]
+        if not index.equals(expected):
+            raise ValueError(
+                f"{first} and {name} have different pandas indexes, so their rows may not belong together. "
+                f"Match them with {name}.loc[{first}.index], or pair them by position with .to_numpy()."
+            )
+
+
+def column_names(table: object) -> tuple[str, ...] | None:
+    """The column names of a table, or None for a plain array."""
+    return tuple(map(str, table.columns)) if hasattr(table, "columns") else None
+
+
+def _from_objects(raw: NDArray[Any], name: str, columns: tuple[str, ...] | None) -> Array:
+    """Convert Python objects that are numbers, and name the first that is something else."""
+    if raw.dtype.kind == "c":
+        raise ValueError(f"{name} holds complex numbers.")
+    converted = np.empty(raw.shape)
+    digits = None  # one bad cell turns a whole column into text: look past "2.5" for the culprit
+    for where, cell in np.ndenumerate(raw):
+        if isinstance(cell, np.timedelta64 | datetime.timedelta):
+            raise ValueError(f"{name} holds durations. Convert them to days: {name} / np.timedelta64(1, 'D').")
+        if isinstance(cell, np.datetime64 | datetime.date) or hasattr(cell, "to_timestamp"):
+            raise ValueError(
+                f"{name} holds dates. Convert them to days since the first: "
+                "(dates - dates.min()) / np.timedelta64(1, 'D')."
+            )
+        is_text = isinstance(cell, str | bytes)
+        try:
+            converted[where] = np.nan if cell is None or repr(cell) == "<NA>" else float(cell)
+        except (TypeError, ValueError):
+            cause = f"the text {_shown(cell)}" if is_text else f"a {type(cell).__name__}, not a number,"
+            mend = _mend_for(str(cell)) if is_text else ""
+            raise ValueError(f"{name} has {cause}{_place(where, columns)}.{mend}") from None
+        if is_text and digits is None:
+            digits = f"{name} has the text {_shown(cell)}{_place(where, columns)}. Convert it with pd.to_numeric."
+    if digits:
+        raise ValueError(digits)
+    return converted
+
+
+def _mend_for(text: str) -> str:
+    """The option of pandas' reader that turns this text into what was meant."""
+    for pattern, meaning, option in [
+        (r"[+-]?[1-9]\d{0,2},\d{3}", "the comma marks decimals", 'decimal=","; if it marks thousands, thousands=","'),
+        (r"[+-]?\d*,\d+([eE][+-]?\d+)?", "the comma marks decimals", 'decimal=","'),
+        (r"[+-]?\d{1,3}(,\d{3})+(\.\d*)?", "the commas mark thousands", 'thousands=","'),
+        (r"[+-]?\d{1,3}(\.\d{3})+(,\d*)?", "the dots mark thousands", 'thousands="." and decimal=","'),
+        (r"[+-]?\d{1,3}( \d{3})+([.,]\d*)?", "the spaces mark thousands", 'thousands=" "'),
+        (r"\d{1,4}[-/.]\w{1,3}([-/.]\d{1,4}([ T].*)?)?", "these are dates", "parse_dates=[...] and date_format=..."),
+        (r"\D*", "it marks a missing value", f"na_values=[{text!r}]"),
+    ]:
+        if re.fullmatch(pattern, text.strip()):
+            return f" If {meaning}, read the table with pd.read_csv's option {option}."
+    return " Remove units and symbols, for example with pd.read_csv's option converters={...}."
+
+
+def _place(where: tuple[int, ...], columns: tuple[str, ...] | None) -> str:
+    if not where:
+        return ""
+    column = f", column {columns[where[1]]!r}" if columns else f", column {where[1]}" if len(where) > 1 else ""
+    return f" in row {where[0]}{column} (counting from 0)"
+
+
+def _shown(value: object) -> str:
+    return repr(value.item() if isinstance(value, np.str_ | np.floating | np.signedinteger) else value)
