@@ -1,0 +1,6 @@
+"""Check, hints and key for a blank. This package knows no statistics."""
+
+from lecturekit.checking.exercise import Exercise, Mistake, progress, up_to_scale
+from lecturekit.checking.notes import Note, Verdict
+
+__all__ = ["Exercise", "Mistake", "Note", "Verdict", "progress", "up_to_scale"]

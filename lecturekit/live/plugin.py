@@ -1,0 +1,107 @@
+"""A student's function as a part of a demo."""
+
+import io
+import time
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lecturekit import student
+from lecturekit.inputs import Array
+from lecturekit.student import Function
+
+BUDGET = 0.003  # seconds for one curve in the middle of a drag
+
+
+class Plugin:
+    """Calls the student's `function`, or the `builtin` while theirs is missing, unfinished or fails on the `example`.
+
+    Both take the same arguments. Give the plugin to `Demo(uses=...)`, which says on the figure whose is drawn.
+    """
+
+    def __init__(self, function: Function | None, builtin: Function, example: tuple[Any, ...]) -> None:
+        if function is not None and not callable(function):
+            raise ValueError(
+                f"A demo takes your function itself, without calling it, and was given {function!r}. "
+                "Give starting values by name, such as sigma=0.1."
+            )
+        self.name = getattr(function, "__name__", "function")
+        self.builtin, self.function = builtin, function
+        self.hurried = False
+        self.error: Exception | None = None  # in this frame
+        self.fault: Exception | None = None  # on the example
+        if function is not None:
+            self._try_out(example)
+        self.note = (
+            ""
+            if function is None
+            else f"Drawn with your {self.name}."
+            if self.function
+            else f"Your {self.name} {'fails' if self.fault else 'is not filled in yet'}, so the built-in one is drawn."
+        )
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self.function is None:
+            return self.builtin(*arguments)
+        try:
+            with student.quietly(), redirect_stdout(io.StringIO()):
+                return _as_floats(self.function(*student.copies(arguments)))
+        except Exception as error:
+            self.error = error
+            raise
+
+    def sweep(self, grid: ArrayLike, call: Callable[[Function, Any], Any]) -> Array:
+        """`call(f, t)` for each t in `grid`, where f is the function. The built-in one gets the whole grid at once.
+
+        A student's gets one t at a time, and leaves NaN where it raises. In a drag, a slow one is called on as fine
+        a grid as time allows and its values are joined by lines; the frame at rest has them all.
+        """
+        points, function = np.asarray(grid, dtype=float), self.function
+        if function is None:
+            return np.asarray(call(self.builtin, points))
+
+        def guarded(*arguments: Any) -> Any:
+            return function(*student.copies(arguments))
+
+        n, started = len(points), time.perf_counter()
+        values, done = np.full(n, np.nan), np.zeros(n, dtype=bool)
+        with student.quietly(), redirect_stdout(io.StringIO()):
+            for stride in (16, 8, 4, 2, 1) if self.hurried and points.ndim == 1 and n > 64 else (1,):
+                for i in [*range(0, n - 1, stride), n - 1]:
+                    if not done[i]:
+                        done[i] = True
+                        try:
+                            values[i] = np.asarray(call(guarded, points[i]), dtype=float).item()
+                        except Exception as error:
+                            self.error = error
+                if 2 * (time.perf_counter() - started) > BUDGET:
+                    break
+        return values if done.all() else np.interp(np.arange(n), np.flatnonzero(done), values[done])
+
+    def _try_out(self, example: tuple[Any, ...]) -> None:
+        assert self.function is not None
+        try:
+            with student.quietly(), redirect_stdout(io.StringIO()):
+                result, expected = self.function(*student.copies(example)), self.builtin(*example)
+            if student.is_unfinished(result):
+                self.function = None
+            elif result is None:
+                raise ValueError("it returns nothing")
+            elif _shape(_as_floats(result)) != _shape(expected):
+                raise ValueError(f"it returns shape {_shape(result)} where {_shape(expected)} is needed")
+        except Exception as error:
+            self.function, self.fault = None, None if student.is_unfinished(error) else error
+
+
+def _as_floats(result: Any) -> Any:
+    return tuple(map(_as_floats, result)) if isinstance(result, tuple) else np.asarray(result, dtype=float)[()]
+
+
+def _shape(result: Any) -> Any:
+    """A tuple of numbers and an array of them count as the same."""
+    if isinstance(result, tuple) and any(map(np.ndim, result)):
+        return [np.shape(part) for part in result]
+    return np.shape(result)
