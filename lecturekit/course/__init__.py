@@ -1,0 +1,1 @@
+"""The course as files: copies, the solved edition, JupyterLab, the presenter and handouts."""
