@@ -90,7 +90,7 @@ $$\hat\theta = (A^\top W A)^{-1} A^\top W y.$$
 
 It is just as right to multiply the rows of `A` and `y` by `np.sqrt(w)` and call `solve_whitened`.""",
     hints=[
-        r"Put $\tilde A = W^{1/2}A$ and $\tilde y = W^{1/2}y$ into your answer to C1. Recall $(BC)^\top = C^\top B^\top$.",
+        r"Put $\tilde A = W^{1/2}A$ and $\tilde y = W^{1/2}y$ into your answer to C1.",
         r"In both products two factors $W^{1/2}$ meet, and make one $W$. In code, $W$ is `np.diag(w)`.",
         "The matrix of the system is `A.T @ W @ A`. The right-hand side is the same with `y` for the last `A`.",
     ],
