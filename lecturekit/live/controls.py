@@ -38,7 +38,8 @@ class Slider:
         return [self.low, self.high]
 
     def check(self, value: Any, name: str) -> None:
-        is_number = isinstance(value, Real) and self.low <= float(value) <= self.high
+        low, high = self.low - 1e-9 * abs(self.low), self.high + 1e-9 * abs(self.high)  # 10**log10(x) is not quite x
+        is_number = isinstance(value, Real) and low <= float(value) <= high
         if not is_number or (self.is_whole and value != int(value)):
             kind = "a whole number" if self.is_whole else "a number"
             raise ValueError(f"{name} must be {kind} from {self.low:g} to {self.high:g}, not {value!r}.")
@@ -50,7 +51,7 @@ class Slider:
         if self.log:
             low, high = math.log10(self.low), math.log10(self.high)
             step = self.step or (high - low) / 100
-            return widgets.FloatLogSlider(min=low, max=high, step=step, readout_format=".3~g", **shared)
+            return widgets.FloatLogSlider(min=low, max=high, step=step, **shared)
         step = self.step or 10 ** math.floor(math.log10((self.high - self.low) / 50))
         decimals = len(f"{step:.12f}".rstrip("0").partition(".")[2])
         return widgets.FloatSlider(min=self.low, max=self.high, step=step, readout_format=f".{decimals}f", **shared)

@@ -110,7 +110,7 @@ class Demo(Shown):
             png = base64.b64encode(self.canvas.png()).decode()
         widget = {"model_id": self.view.root.model_id, "version_major": 2, "version_minor": 0}
         data = {"application/vnd.jupyter.widget-view+json": widget, "image/png": png, "text/plain": self.description}
-        return data, {"image/png": {"width": WIDTH, "alt": self.description}}
+        return data, {"image/png": {"width": WIDTH, "alt": self.description, "caption": self.caption}}
 
     def _check(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
