@@ -36,14 +36,14 @@ def gradient_descent(
     Without one, it runs on whitened columns, where J is a round bowl, and chooses a safe step and decay.
     A `batch_size` of 1 is SGD; each pass takes the rows in a fresh random order.
 
-    It has converged when ŷ is within `tol`·‖r‖ of the least-squares ŷ: 1e-9 by default, and 0.01 for batches, which
+    It has converged when ŷ is within `tol`·‖r‖ of the least-squares ŷ: 1e-9 by default, and 0.003 for batches, which
     are noisy. With tol=0 it takes all `max_steps` steps (by default 100,000; without a `step`, a million).
     """
     points, targets = inputs.data(x, y)
     n, d = points.shape
     size = n if batch_size is None else min(n, inputs.count(batch_size, "batch_size", 1))
     max_steps = (10**6 if step is None else 10**5) if max_steps is None else inputs.count(max_steps, "max_steps")
-    tol = (1e-9 if size == n else 1e-2) if tol is None else inputs.positive(tol, "tol", or_zero=True)
+    tol = (1e-9 if size == n else 3e-3) if tol is None else inputs.positive(tol, "tol", or_zero=True)
     origin = (
         np.r_[targets.mean() if step is None else 0, np.zeros(d)] if start is None else inputs.vector(start, "start")
     )

@@ -24,7 +24,7 @@ def solve_by_elimination(x: ArrayLike, y: ArrayLike, intercept: bool = True) -> 
     design, targets = _design(x, y, intercept)
     rows = design.T @ np.column_stack([design, targets])
     for k in range(len(rows)):
-        pivot = k + np.argmax(np.abs(rows[k:, k]))
+        pivot = k + int(np.argmax(np.abs(rows[k:, k])))
         rows[[k, pivot]] = rows[[pivot, k]]
         if rows[k, k]:
             rows[k + 1 :] -= np.outer(rows[k + 1 :, k] / rows[k, k], rows[k])

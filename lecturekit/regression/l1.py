@@ -75,7 +75,7 @@ def lasso(
         _, q, _ = orthonormalise(points)
         z, seen = q.T @ z, q.T @ seen
     total = problem.y @ problem.y / 2
-    exact, unexplained = method == "homotopy", max(total - seen @ seen / 2, 0)
+    exact, unexplained = method == "homotopy", max(float(total - seen @ seen / 2), 0)
     iterates = SOLVERS[method](z, seen, prices)
     if exact and lam == 0:
         iterates = iter([np.zeros(len(prices)), problem.scale(solve(points, targets, np.ones(len(points)))[1])])
@@ -105,7 +105,8 @@ def duality_gap(z: Array, y: Array, lam: Array, b: Array) -> tuple[float, float]
     correlation, penalty = r @ z, lam @ np.abs(b)
     allowed = lam + 16 * EPS * ((y @ y) ** 0.5 + np.abs(b).sum())  # Zᵀr is only known to within its rounding
     alpha = 1 / (np.abs(correlation) / allowed).max(initial=1) if r.any() else 1
-    return r @ r / 2 + penalty, max((1 - alpha) ** 2 * (r @ r) / 2 + penalty - alpha * (b @ correlation), 0)
+    gap = (1 - alpha) ** 2 * (r @ r) / 2 + penalty - alpha * (b @ correlation)
+    return float(r @ r / 2 + penalty), max(float(gap), 0)
 
 
 def lasso_path(x: ArrayLike, y: ArrayLike, lams: ArrayLike | None = None) -> Path:
@@ -161,7 +162,7 @@ def _path(x: Array, y: Array, lams: Array | None) -> Path:
 def _along(b0: Array, slope: Array, lam: Array | float) -> Array:
     """b₀ − λ·slope. At a knot the two terms cancel, and what rounding leaves of them is zero."""
     b = b0 - lam * slope
-    return np.where(np.abs(b) > 1e-12 * np.abs(b0), b, 0)
+    return np.where(np.abs(b) > 1e-13 * np.abs(b0).max(initial=0), b, 0)
 
 
 class _Problem:
@@ -179,11 +180,13 @@ class _Problem:
             flip = np.sign(key[i]) * np.sign(key[j])
             if np.linalg.norm(z[:, i] - flip * z[:, j]) < 1e-12 * length[j]:
                 first[j], sign[j] = first[i], flip * sign[i]
+        _, lowest, family = np.unique(first, return_index=True, return_inverse=True)
+        first = lowest[family]  # the first copy stands for all, whichever way rounding sorted them
         distinct = (first == np.arange(len(first))) & (length > 0)
         self.length, self.z = length[distinct], z.compress(distinct, axis=1) / length[distinct]
         self.live = np.flatnonzero(length)
         self.group = (np.cumsum(distinct) - 1)[first[self.live]]
-        self.sign = sign[self.live]
+        self.sign = (sign * sign[first])[self.live]
 
     def scale(self, coef: Array) -> Array:
         """The b for slopes β."""

@@ -29,7 +29,8 @@ def coordinate_descent(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     while True:
         yield b.copy()
         r = y - z @ b
-        for j, column in enumerate(z.T):
+        for j in np.flatnonzero((b != 0) | (np.abs(r @ z) > lam)).tolist():  # the others are content at zero
+            column = z[:, j]
             free = b[j] + column @ r
             new = free - min(max(free, -lam[j]), lam[j])
             if new != b[j]:
@@ -86,7 +87,7 @@ def sparsa(z: Array, y: Array, lam: Array, memory: int = 5) -> Iterator[Array]:
                 break
             alpha *= 2
         b, recent = new, np.append(recent[1:] - rise, 0)
-        alpha = max(np.sum((z @ s) ** 2) / (s @ s), 1e-12) if s.any() else 1.0
+        alpha = max(float(np.sum((z @ s) ** 2) / (s @ s)), 1e-12) if s.any() else 1.0
 
 
 def owlqn(z: Array, y: Array, lam: Array, memory: int = 10) -> Iterator[Array]:
@@ -103,7 +104,7 @@ def owlqn(z: Array, y: Array, lam: Array, memory: int = 10) -> Iterator[Array]:
         direction[(b == 0) & (direction * downhill <= 0)] = 0
         while True:
             new = np.where((b + direction) * orthant > 0, b + direction, 0)
-            if _rise(z, lam, gradient, b, new) <= min(0, -1e-4 * downhill @ (new - b)):
+            if _rise(z, lam, gradient, b, new) <= -1e-4 * abs(downhill @ (new - b)):
                 break
             direction /= 2
         pairs.append((new - b, z @ (new - b) @ z))

@@ -75,20 +75,23 @@ def orthonormalise(x: Array, w: Array | None = None, intercept: bool = True) -> 
     v, s, ut = np.linalg.svd((z / length).T, full_matrices=False)  # unit columns, so that units cannot decide the rank
     real = s > 4 * EPS * np.sqrt(z.size) * s.max(initial=0) + np.sqrt(rounding**2 @ v**2)
     back = np.zeros((x.shape[1], real.sum()))
-    back[live] = _least_norm(v[:, real], peak * length) / s[real]
+    back[live] = _least_norm(v[:, real], s[real], peak * length)
     return mean, ut[real].T, back
 
 
-def _least_norm(v: Array, scale: Array) -> Array:
-    """The least B with Vᵀ·diag(scale)·B = I. V/scale solves that too, but is least in scaled units, not the user's."""
-    back = v / scale[:, None]
+def _least_norm(v: Array, s: Array, scale: Array) -> Array:
+    """The least B with S·Vᵀ·diag(scale)·B = I. V/(scale·s) is least too, but in scaled units and not the user's."""
     loose = np.flatnonzero((v**2).sum(axis=1) < 1 - 1e-13)  # the columns that others can stand in for
     if rank := v.shape[1] - (len(v) - len(loose)):
         loose = loose[np.argsort(-scale[loose])]  # QR keeps the digits of small rows if they come last
         span = v[loose] @ np.linalg.eigh(v[loose].T @ v[loose])[1][:, -rank:]
         q, r = np.linalg.qr(span * scale[loose, None])
-        back[loose] = q @ (np.linalg.inv(r).T @ (span.T @ v[loose]))
-    return back
+        least = v.copy()
+        least[loose] = scale[loose, None] * q @ np.linalg.solve(r.T, span.T @ v[loose])
+        least += v @ (np.eye(len(s)) - v.T @ least)  # restore what rounding took from the fit
+        if np.abs(least / s).max() < 1e8:  # beyond that, as with high powers of x, a smaller ‖β‖ would spoil the fit
+            v = least
+    return v / s / scale[:, None]
 
 
 def centred(x: Array, w: Array | None = None) -> tuple[Array, Array]:

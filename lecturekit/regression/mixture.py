@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +14,23 @@ from lecturekit.regression.records import record, verdict
 from lecturekit.regression.robust import RobustFit, RobustHistory, bisquare_weight
 from lecturekit.regression.robust_start import Centred, s_estimate
 
+PATIENCE = 100  # steps to find outliers in; on clean data EM would creep on for thousands
+
+
+class _State(NamedTuple):
+    level: float
+    coef: Array
+    sigma: float
+    weights: Array
+    log_likelihood: float
+    p: float
+    mu: float
+    sigma_huge: float
+
 
 @dataclass(frozen=True, eq=False)
 class MixtureFit(RobustFit):
-    """`weights` are the probabilities that the rows are not outliers, and `scale` is σ."""
+    """`weights` are the probabilities that the rows are not outliers, and `scale` is σ. At p = 1 the rest are NaN."""
 
     p: float
     mu: float
@@ -41,36 +54,35 @@ def outlier_mixture(
     inputs.one_of(start, "start", ["robust", "least_squares"])
     points, targets, n = data.x, data.y, len(data.y)
     robust_level, robust_coef, noise = s_estimate(data)
-    least_sigma, least_huge = max(0.1 * noise, data.rounding(robust_coef)), 3 * noise
+    floors = max(0.1 * noise, data.rounding(robust_coef)), 3 * noise
+    clean = _em_step(points, targets, np.ones(n), *floors)
+    chance = _chance_gain(n, orthonormalise(points)[1].shape[1] + 1)
     converged = False
 
-    def em(w: Array, bar: float) -> Iterator[tuple[Any, ...]]:
+    def convincing(state: _State) -> bool:
+        # Outliers far out in x drag least squares to them and so cost it little ℓ, but they move the line a long way.
+        moved = (state.level - clean.level + points @ (state.coef - clean.coef)) / clean.sigma
+        gain = state.log_likelihood - clean.log_likelihood
+        return bool(gain > 0 and max(gain, moved @ moved / 16) > chance)
+
+    def states() -> Iterator[_State]:
         nonlocal converged
+        level, coef, scale = (robust_level, robust_coef, noise) if start == "robust" else clean[:3]
+        w = bisquare_weight((targets - level - points @ coef) / scale)
         for step in range(max_steps + 1):
-            level, coef = solve(points, targets, w)
-            r, p, rest = targets - level - points @ coef, w.mean(), 1 - w
-            sigma = max(np.sqrt(w @ r**2 / w.sum()), least_sigma)
-            log_a = np.log(p) + log_normal(r, sigma)
-            log_sum, mu, huge = log_a, np.nan, np.nan
-            if rest.any():
-                mu = rest @ targets / rest.sum()
-                huge = max(np.sqrt(rest @ (targets - mu) ** 2 / rest.sum()), least_huge)
-                log_sum = np.logaddexp(log_a, np.log(rest.mean()) + log_normal(targets - mu, huge))
-            before, w = w, np.exp(log_a - log_sum)
-            yield level, coef, w, sigma, log_sum.sum(), p, mu, huge
-            converged = np.abs(w - before).max() <= tol + data.rounding(coef) / sigma * (w @ (1 - w) > tol)
-            if converged or (step >= 100 and log_sum.sum() <= bar):  # on clean data EM would creep on for long
+            yield (state := _em_step(points, targets, w, *floors))
+            converged = bool(
+                np.abs(state.weights - w).max() <= tol + min(data.rounding(state.coef) / state.sigma, 1e-4)
+            )
+            if converged or (step >= PATIENCE and not convincing(state)):
                 return
+            w = state.weights
 
-    clean = record(em(np.ones(n), -np.inf))
-    level, coef = (robust_level, robust_coef) if start == "robust" else (clean[1][0], clean[2][0])
-    u = (targets - level - points @ coef) / (noise if start == "robust" else clean[4][0])
-    bar = clean[5][0] + _chance_gain(n, orthonormalise(points)[1].shape[1] + 1)
-    run = record(em(bisquare_weight(u), bar))
-    if run[5][-1] <= bar and (converged or run[0][-1] >= 100):
-        run, converged = clean, True
+    steps, *run = record(states())
+    if (converged or steps[-1] >= PATIENCE) and not convincing(_State(*(column[-1] for column in run))):
+        (steps, *run), converged = record([clean]), True
 
-    steps, levels, coefs, weights, sigmas, likelihood, p, mu, huge = run
+    levels, coefs, sigmas, weights, likelihood, p, mu, huge = run
     intercepts = data.intercepts(levels, coefs)
     history = RobustHistory(steps, intercepts, coefs, -likelihood, weights, sigmas, likelihood)
     trouble = f"EM still moved after {max_steps} steps: it is slow when the two Gaussians overlap. Raise max_steps."
@@ -80,6 +92,20 @@ def outlier_mixture(
     return MixtureFit(*line, *outcome, history, weights[-1], float(sigmas[-1]), *outliers)
 
 
+def _em_step(x: Array, y: Array, w: Array, least_sigma: float, least_huge: float) -> _State:
+    """An M step from the weights w, and then an E step."""
+    level, coef = solve(x, y, w)
+    r, rest = y - level - x @ coef, 1 - w
+    sigma = max(np.sqrt(w @ r**2 / w.sum()), least_sigma)
+    log_a = np.log(w.mean()) + log_normal(r, sigma)
+    log_sum, mu, huge = log_a, np.nan, np.nan
+    if rest.any():
+        mu = rest @ y / rest.sum()
+        huge = max(np.sqrt(rest @ (y - mu) ** 2 / rest.sum()), least_huge)
+        log_sum = np.logaddexp(log_a, np.log(rest.mean()) + log_normal(y - mu, huge))
+    return _State(level, coef, sigma, np.exp(log_a - log_sum), log_sum.sum(), w.mean(), mu, huge)
+
+
 def _chance_gain(n: int, k: int) -> float:
-    """A gain in ℓ that clean data seldom give, found by simulation. With few rows for k unknowns, chance gains more."""
-    return 6 * n / (n - k) if n > k + 1 else np.inf
+    """A gain in ℓ that, in simulations, under 1% of clean data sets reach. It grows with the k unknowns a row."""
+    return 5.5 + 4 * k**2 / (n - k) if n > k + 1 else np.inf

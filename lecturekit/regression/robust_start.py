@@ -17,11 +17,14 @@ class Centred:
         self.x_middle, self.y_middle = np.array([median(column) for column in self.x.T]), median(y)
         self.x -= self.x_middle
         self.y = y - self.y_middle
-        self.size = abs(self.y_middle) + median(np.abs(self.y)) or np.abs(y).max() or 1.0
+        self.x_spread = np.array([_spread(column) for column in self.x.T])
+        # Errors come from storing numbers far from the origin, and from solving with the centred ones.
+        self.x_error = 4 * EPS * np.abs(self.x_middle) + 1e-11 * self.x_spread
+        self.y_error = 4 * EPS * abs(self.y_middle) + 1e-11 * _spread(self.y)
 
     def rounding(self, coef: Array) -> float:
         """The size of a residual that is only rounding. No scale may fall below it, or an exact fit would give 0/0."""
-        return float(32 * EPS * (self.size + np.abs(self.x_middle) @ np.abs(coef)))
+        return float(self.y_error + self.x_error @ np.abs(coef))
 
     def intercepts(self, levels: Array, coefs: Array) -> Array:
         """The intercepts of fits to the centred data, in the user's coordinates."""
@@ -35,6 +38,12 @@ def median(values: Array) -> float:
     return float(split[half] if len(values) % 2 else (split[:half].max() + split[half]) / 2)
 
 
+def _spread(deviations: Array) -> float:
+    """The median size of the deviations that are not zero, so that ties cannot make it vanish."""
+    sizes = np.abs(deviations)
+    return median(sizes) or (median(sizes[sizes > 0]) if sizes.any() else 1.0)
+
+
 def s_estimate(data: Centred) -> tuple[float, Array, float]:
     """The intercept, slopes and least scale s with Σ ρ(rᵢ/s) = (n − k)/2, for k unknowns and a bisquare ρ ≤ 1.
 
@@ -43,8 +52,7 @@ def s_estimate(data: Centred) -> tuple[float, Array, float]:
     rng = np.random.default_rng(0)
     order = shuffled(data.x, data.y, rng)
     x, y = data.x[order], data.y[order]
-    spread = np.array([median(column[column > 0]) if column.any() else 1 for column in np.abs(x.T)])
-    design = np.column_stack([np.ones(len(y)), x / spread])
+    design = np.column_stack([np.ones(len(y)), x / data.x_spread])
     length = np.linalg.norm(design, axis=1)
     q = orthonormalise(design / length[:, None], intercept=False)[1]  # unit rows, so that none hides the others
     k = q.shape[1]
@@ -58,11 +66,11 @@ def s_estimate(data: Centred) -> tuple[float, Array, float]:
     misses = np.abs(ys - _exact_fits(q, ys / length, rng) @ q.T * length)
     half = (len(ys) + k + 1) // 2
     cutoffs = np.partition(misses, half - 1, axis=1)[:, half - 1]
-    nearest = misses <= cutoffs[:, None] * (1 + 1e-9) + data.rounding(0 * spread)
+    nearest = misses <= cutoffs[:, None] * (1 + 1e-9) + data.y_error
     best = np.argsort((misses**2 * nearest).sum(axis=1) / nearest.sum(axis=1) ** 3, kind="stable")[:FINALISTS]
     # With many columns, few sets of k rows are free of outliers. So also try the middle half in x, and in y.
     halves = [*nearest[best], length <= median(length) * (1 + 1e-9), np.abs(ys) <= median(np.abs(ys)) * (1 + 1e-9)]
-    finalists = [_refine(data, xs, ys, k, *solve(xs, ys, 1.0 * rows), steps=8) for rows in halves]
+    finalists = [_refine(data, xs, ys, k, *solve(xs, ys, rows.astype(float)), steps=8) for rows in halves]
     level, coef, _ = min(finalists, key=lambda fit: fit[2])
     return _refine(data, data.x, data.y, k, level, coef, steps=200)
 
@@ -74,7 +82,7 @@ def _exact_fits(q: Array, y: Array, rng: np.random.Generator) -> Array:
     outside, priority = np.tile(length, (CANDIDATES, 1)), rng.random((CANDIDATES, n))
     for i in range(k):
         drawn = np.argmax(priority * (outside > 1e-10 * length), axis=1)
-        rest = q[drawn] - np.vecdot(basis, np.vecdot(basis, q[drawn][:, None])[..., None], axis=1)
+        rest = q[drawn] - (q[drawn][:, None] @ basis.mT @ basis)[:, 0]
         size = np.linalg.norm(rest, axis=1)
         size[size**2 <= 1e-10 * length[drawn]] = np.inf  # no such row is left
         basis[:, i] = rest / size[:, None]
