@@ -8,12 +8,12 @@ from lecturekit.inputs import Array
 __all__ = ["C1", "C2"]
 
 
-def solve_whitened(A_tilde: Array, y_tilde: Array) -> Array:
+def solve_whitened(A_tilde: Array, y_tilde: Array) -> np.ndarray:
     """The θ that minimises ‖ỹ − Ãθ‖²."""
     return np.linalg.solve(A_tilde.T @ A_tilde, A_tilde.T @ y_tilde)
 
 
-def weighted_least_squares(A: Array, y: Array, w: Array) -> Array:
+def weighted_least_squares(A: Array, y: Array, w: Array) -> np.ndarray:
     """The θ that minimises Σ w_i·(y_i − (Aθ)_i)², where w is the diagonal of W."""
     AtW = A.T * w  # equal to A.T @ np.diag(w), without the n × n matrix
     return np.linalg.solve(AtW @ A, AtW @ y)

@@ -12,7 +12,7 @@ __all__ = ["LOO"]
 def leave_one_out_error(S: Array, y: Array) -> float:
     """The mean squared leave-one-out residual of the smoother whose fitted values are S @ y."""
     residuals = (y - S @ y) / (1 - np.diag(S))
-    return np.mean(residuals**2)
+    return float(np.mean(residuals**2))
 
 
 def _case(x: list[float], y: list[float], sigma: float, degree: int) -> dict[str, object]:
