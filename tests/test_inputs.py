@@ -1,0 +1,64 @@
+import datetime
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import lecturekit as lk
+
+X = np.arange(4.0)
+DAYS = pd.date_range("2024-01-01", periods=4)
+
+
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [
+        ([0, 1, np.nan, 3], r"x has a missing value \(NaN\) in row 2"),
+        ([0, None, 2, 3], "missing value .* row 1"),
+        (pd.array([0, 1, 2, None], dtype="Int64"), "missing value .* row 3"),
+        (np.ma.masked_equal(X, 1), "missing value .* row 1"),
+        ([0, 1, np.inf, 3], "infinite value in row 2"),
+        (pd.DataFrame({"a": X, "b": [1, np.nan, 1, 1]}), "row 1, column 'b'"),
+        ([0, 1, 2], "x has 3 rows and y has 4"),
+        ([], "x is empty"),
+        ([[0], [1, 2], [3], [4]], "different lengths"),
+        (np.zeros((4, 1, 1)), "shape"),
+        (X + 1j, "complex"),
+        (["1", "1,5", "2", "3"], r"'1,5' in row 1.*decimal=\",\""),
+        (["1", "1,500", "2", "3"], "decimal=.*thousands="),
+        (["1", "1,500,000", "2", "3"], "thousands="),
+        (["1", "2.5", "?", "3"], r"row 2.*na_values=\['\?'\]"),
+        (["1", "2", "3", "4"], "pd.to_numeric"),
+        (["2024-01-01"] * 4, "parse_dates"),
+        (DAYS, "dates.*timedelta64"),
+        (DAYS.tz_localize("UTC"), "dates"),
+        ([datetime.date(2024, 1, 1)] * 4, "dates"),
+        (DAYS - DAYS[0], "durations"),
+        (pd.Series(X, index=[3, 2, 1, 0]), "indexes"),
+    ],
+)
+def test_bad_data_are_named(x, message):
+    with pytest.raises(ValueError, match=message):
+        lk.local_linear(x, pd.Series(X), 0, 1)
+
+
+@pytest.mark.parametrize("sigma", [0, -2, np.nan, np.inf, "1", None, [1, 2]])
+def test_a_bad_width_is_named(sigma):
+    with pytest.raises(ValueError, match="delta"):
+        lk.local_average(X, X, 0, sigma)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int16, np.float32, Decimal])
+def test_any_number_type_gives_the_same_fit(kind):
+    x, y = ([kind(v) for v in values] for values in ([0, 100, 200], [250, 10, 40]))
+    assert_allclose(lk.local_average(x, y, x[:1], 150), 130)
+
+
+def test_a_query_must_have_the_training_columns():
+    table = pd.DataFrame({"a": X, "b": X**2})
+    with pytest.raises(ValueError, match="query has the columns"):
+        lk.local_linear(table, X, table[["b", "a"]], 1)
+    with pytest.raises(ValueError, match="query has shape"):
+        lk.local_linear(table, X, X, 1)
