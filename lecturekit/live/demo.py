@@ -14,7 +14,7 @@ from lecturekit import inputs, student
 from lecturekit.live import cells
 from lecturekit.live.canvas import WIDTH, Canvas, Panel
 from lecturekit.live.controls import Control
-from lecturekit.live.plugin import Plugin
+from lecturekit.live.plugin import Plugin, credit
 from lecturekit.live.view import View
 from lecturekit.showing import Shown
 
@@ -53,7 +53,7 @@ class Demo(Shown):
         self._timer: asyncio.TimerHandle | None = None
         self._listening = True
         with _DRAWING:
-            self.canvas = Canvas(self.panels, height, stacked, " ".join(p.note for p in uses if p.note))
+            self.canvas = Canvas(self.panels, height, stacked, credit(uses))
         actions = {label: partial(self.set, **setting) for label, setting in self.presets.items()}
         self.view = View(controls, self.start, self._moved, actions | ({"Reset": self.reset} if controls else {}))
         self._refresh(at_rest=True)

@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
@@ -35,13 +35,7 @@ class Plugin:
         self.fault: Exception | None = None  # on the example
         if function is not None:
             self._try_out(example)
-        self.note = (
-            ""
-            if function is None
-            else f"Drawn with your {self.name}."
-            if self.function
-            else f"Your {self.name} {'fails' if self.fault else 'is not filled in yet'}, so the built-in one is drawn."
-        )
+        self.is_offered = function is not None
 
     def __call__(self, *arguments: Any) -> Any:
         if self.function is None:
@@ -94,6 +88,18 @@ class Plugin:
                 raise ValueError(f"it returns shape {_shape(result)} where {_shape(expected)} is needed")
         except Exception as error:
             self.function, self.fault = None, None if student.is_unfinished(error) else error
+
+
+def credit(plugins: Sequence[Plugin]) -> str:
+    """Whose functions are drawn."""
+    offered = [plugin for plugin in plugins if plugin.is_offered]
+    working = ", ".join(plugin.name for plugin in offered if plugin.function)
+    failing = ", ".join(plugin.name for plugin in offered if plugin.fault)
+    unfinished = ", ".join(plugin.name for plugin in offered if not (plugin.function or plugin.fault))
+    reasons = [failing and f"{failing} (yours fails)", unfinished and f"{unfinished} (yours is not filled in yet)"]
+    built_in = " and ".join(filter(None, reasons))
+    sources = " and ".join(filter(None, [working and f"your {working}", built_in and f"the built-in {built_in}"]))
+    return sources and f"Drawn with {sources}."
 
 
 def _as_floats(result: Any) -> Any:

@@ -57,7 +57,8 @@ def test_no_title_or_label_is_cut_off(name):
 def test_the_keys_draw_what_the_built_in_functions_draw(name):
     keys = keys_for(DEMOS[name])
     theirs, ours = DEMOS[name](**keys), DEMOS[name]()
-    assert all(f"your {key}" in theirs.description for key in keys)
+    assert all(key in theirs.canvas.legend.note for key in keys)
+    assert "built-in" not in theirs.canvas.legend.note
     assert (np.abs(pixels(theirs) - pixels(ours)).max(axis=2) > 60).mean() < 2e-4
     for control, kind in theirs.controls.items():
         for value in kind.extremes():
