@@ -1,0 +1,10 @@
+# conda env create -f environment.yml, from the root of a clone. The dependencies are listed in pyproject.toml.
+name: lecturekit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - pip
+  - pip:
+      - .

@@ -1,0 +1,26 @@
+"""Finding the course's notebooks, and writing a file all at once."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the notebooks inside the package; a checkout has them beside it.
+SOURCE = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent / "notebooks"
+
+
+def notebooks() -> list[Path]:
+    """The course's own notebooks, in order."""
+    return sorted(SOURCE.glob("[0-9][0-9]_*.ipynb"))
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write under a hidden name and then rename, so that an interruption leaves all of the file or none."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path.parent)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,52 @@
+"""Starting Jupyter. Its token and its loopback address are left as they are."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from jupyter_server.serverapp import ServerApp
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
+from traitlets.config import Config
+
+from lecturekit.course import files
+
+
+class PromptConnection(ZMQChannelsWebsocketConnection):
+    """Sends each kernel message at once. By default TCP holds a small one back for 40 ms, which caps a drag."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
+def lab(folder: Path, options: list[str]) -> None:
+    """JupyterLab in `folder`, at the first notebook."""
+    from jupyterlab.labapp import LabApp
+
+    settings = [
+        f"--LabApp.default_url=/lab/tree/{files.notebooks()[0].name}",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    LabApp.launch_instance([*_shared(folder), *settings, *options])
+
+
+def voila(folder: Path, first: str, options: list[str]) -> None:
+    """Voilà's pages for the notebooks in `folder`. It runs inside Jupyter Server, because alone it has no token."""
+    config = Config()
+    config.ServerApp.default_url = f"/voila/render/{first}"
+    config.ServerApp.open_browser = config.ServerApp.allow_root = True
+    config.ServerApp.jpserver_extensions = {"voila.server_extension": True}
+    # Voilà links to an icon font and to MathJax on the web. We need neither, and a dead network would stall the page.
+    policy = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'; script-src 'self' 'unsafe-inline' 'unsafe-eval'"
+    config.ServerApp.tornado_settings = {"headers": {"Content-Security-Policy": policy}}
+    config.VoilaConfiguration.show_tracebacks = True
+    ServerApp.launch_instance([*_shared(folder), *options], config=config)
+
+
+def _shared(folder: Path) -> list[str]:
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # the kernel must be the Python that has lecturekit
+    return [
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--ServerApp.kernel_websocket_connection_class={__name__}.{PromptConnection.__name__}",
+    ]
