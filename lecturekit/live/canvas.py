@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter, NullLocator
+from numpy.typing import NDArray
 from PIL import Image
 
 from lecturekit.live.legend import Legend
@@ -62,7 +64,7 @@ class Canvas:
 
     def __init__(self, panels: Sequence[Panel], height: int, stacked: bool, note: str) -> None:
         with matplotlib.style.context(LOOK):
-            self.figure = Figure(figsize=(WIDTH / 100, 1), dpi=200)
+            self.figure = Figure(dpi=200)
             self.agg = FigureCanvasAgg(self.figure)
             shares = [panel.share for panel in panels]
             shape, ratios = ((len(panels), 1), "height_ratios") if stacked else ((1, len(panels)), "width_ratios")
@@ -76,19 +78,32 @@ class Canvas:
             if stacked:
                 self.figure.align_ylabels()
             ConstrainedLayoutEngine(rect=(0, strip, 1, 1 - strip), w_pad=0.08, h_pad=0.05).execute(self.figure)
-            self.agg.draw()
-        self.sharp = np.array(self.agg.buffer_rgba())
-        self.light = np.asarray(Image.fromarray(self.sharp).reduce(2))  # from the same pixels, so nothing shifts
+        self.stacked = stacked
         for pen in self.pens:
             pen.ax.add_artist(pen)
         self.figure.add_artist(self.legend)
 
+    @cached_property
+    def backgrounds(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """All that holds still, light and sharp. The one is made from the other, so that nothing shifts."""
+        moving = [*self.pens, self.legend]
+        for artist in moving:
+            artist.set_visible(False)
+        with matplotlib.style.context(LOOK):
+            self.figure.set_dpi(200)
+            self.agg.draw()
+        for artist in moving:
+            artist.set_visible(True)
+        sharp = np.array(self.agg.buffer_rgba())
+        return np.asarray(Image.fromarray(sharp).reduce(2)), sharp
+
     def picture(self, sharp: bool) -> Image.Image:
         """The current marks over the background, at twice the resolution if `sharp`. Valid until the next call."""
+        background = self.backgrounds[sharp]
         self.figure.set_dpi(200 if sharp else 100)
         renderer = self.agg.get_renderer()
         pixels = np.asarray(renderer.buffer_rgba())
-        pixels[:] = self.sharp if sharp else self.light
+        pixels[:] = background
         for artist in (*self.pens, self.legend):
             artist.draw(renderer)
         return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]

@@ -37,6 +37,8 @@ class Legend(Artist):
         return min(1.0, (self.width - 10) / max(self._length(), 1))
 
     def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible():
+            return
         pixel = float(np.asarray(renderer.points_to_pixels(0.72)))
         scale = pixel * self.shrink()
         x, y = (self.width * pixel - self._length() * scale) / 2, (self.height - ROW / 2) * pixel

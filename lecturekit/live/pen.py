@@ -141,7 +141,7 @@ class Pen(Artist):
         self.legend.clear()
 
     def draw(self, renderer: RendererBase) -> None:
-        for mark in self.marks:
+        for mark in self.marks if self.get_visible() else ():
             mark(renderer)
 
     def _add(self, painter: Painter, xy: Array, style: Style, changes: dict[str, Any]) -> None:
