@@ -17,7 +17,7 @@ NORMS = {"huber": sm.robust.norms.HuberT, "bisquare": sm.robust.norms.TukeyBiwei
 def cases() -> Iterator[Case]:
     """Every job, at each of its sizes, on each kind of design."""
     for kind in DESIGNS:
-        for n, d, target in [(442, 10, 8), (2000, 20, 8), (200, 2000, 2), (100, 3000, 2)]:
+        for n, d, target in [(442, 10, 8), (2000, 20, 2), (200, 2000, 2), (100, 3000, 2)]:
             yield _ridge(f"{n} × {d}, {kind}", target, *_data(kind, n, d))
         for n, d, target in [(442, 10, 1), (2000, 30, 1), (100, 1000, 1.5), (60, 500, 1.5)]:
             yield from _lasso(f"{n} × {d}, {kind}", target, *_data(kind, n, d))

@@ -92,7 +92,7 @@ def gradient_descent(
     theta = origin + moves
 
     converged, limit = excess[-1] <= enough, step_limit(points)
-    too_long = step is not None and eta / (1 + slowing * steps[-1]) >= limit
+    too_long = step is not None and size == n and eta / (1 + slowing * steps[-1]) >= limit
     diverged = not converged and (too_long or steps[-1] < max_steps)
     if diverged:
         trouble = f"Descent diverges with step {eta:.3g}: it needs a step below 2/λ_max = {limit:.3g}"

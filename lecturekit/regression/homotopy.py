@@ -14,29 +14,29 @@ def segments(z: Array, y: Array, price: Array) -> Iterator[tuple[float, Index, A
     """
     basis, signs = _ActiveBasis(z), np.zeros(z.shape[1])
     lam, noise = np.inf, 64 * EPS * np.linalg.norm(y)
+    c0, drift = y @ z, np.zeros(z.shape[1])  # the correlations are Zᵀr = c₀ + λ·drift
     for _ in range(1000 + 100 * sum(z.shape)):
         active, q, back = basis.parts()
         sign = signs[active]
-        along, pull = q @ y, back @ (sign * price[active])
-        b0, slope = along @ back, pull @ back  # Z_Aᵀr = λ·price·sign, solved for b_A
-        c0, drift = (y - along @ q) @ z, pull @ q @ z  # the correlations are Zᵀr = c₀ + λ·drift
+        b0, slope = q @ y @ back, back @ (sign * price[active]) @ back  # Z_Aᵀr = λ·price·sign, solved for b_A
 
         # A column enters where |Zᵀr| reaches λ·price, and leaves where its b reaches 0: either way, at λ = size/rate.
         # A column in the span of the active ones has c₀ = 0, so it never enters.
         size, rate = np.abs(c0), price - np.sign(c0) * drift
         size[active], rate[active] = -sign * b0, -sign * slope
-        knots = np.divide(size, np.maximum(rate, size / lam), out=np.zeros(len(size)), where=size > noise)
-        lam = knots.max(initial=0)
+        size[size <= noise] = np.nan  # no knot ahead; fmax passes over it
+        knots = size / np.maximum(rate, size / lam)
+        lam = np.fmax.reduce(knots, initial=0)
         yield lam, active, b0, slope
         if lam == 0:
             return
         j = int((knots >= lam * (1 - 1e-12)).argmax())  # always taking the first of tied columns rules out a cycle
-        if signs[j]:
-            basis.remove(j)
-            signs[j] = 0
-        else:
-            basis.add(j)
-            signs[j] = np.sign(c0[j])
+        leaving, signs[j] = signs[j], 0 if signs[j] else np.sign(c0[j])
+        direction = basis.remove(j) if leaving else basis.add(j)
+        # r gains or loses its part along one direction. The drift makes up for it, because Zᵀr is continuous at λ.
+        change = (direction @ y if leaving else -direction @ y) * (direction @ z)
+        c0 += change
+        drift -= change / lam
     raise ValueError("The columns of x are so nearly dependent that rounding hides the lasso path. Use a larger lam.")
 
 
@@ -50,8 +50,8 @@ class _ActiveBasis:
     def parts(self) -> tuple[Index, Array, Array]:
         return self.active[: self.k].copy(), self.q[: self.k], self.back[: self.k, : self.k]
 
-    def add(self, j: int) -> None:
-        """Gram–Schmidt, twice over, because once leaves a nearly dependent column askew."""
+    def add(self, j: int) -> Array:
+        """Return the new row, by Gram–Schmidt: twice over, because once leaves a nearly dependent column askew."""
         k, q = self.k, self.q[: self.k]
         shadow = q @ self.z[:, j]
         rest = self.z[:, j] - shadow @ q
@@ -59,13 +59,16 @@ class _ActiveBasis:
         length = (rest @ rest) ** 0.5
         self.active[k], self.q[k], self.k = j, rest / length, k + 1
         self.back[k, :k], self.back[:k, k], self.back[k, k] = shadow @ self.back[:k, :k] / -length, 0, 1 / length
+        return self.q[k]
 
-    def remove(self, j: int) -> None:
-        """Reflect the basis so that only its last row involves column j, and drop that row."""
+    def remove(self, j: int) -> Array:
+        """Reflect the basis so that only its last row involves column j, then drop that row and return it."""
         active, q, back = self.parts()
         place = (active == j).argmax()
         mirror = back[:, place].copy()
         mirror[-1] += np.copysign((mirror @ mirror) ** 0.5, mirror[-1])
+        mirror *= (2 / (mirror @ mirror)) ** 0.5
         for rows in q, back:
-            rows -= np.outer(2 / (mirror @ mirror) * mirror, mirror @ rows)
+            rows -= mirror[:, None] * (mirror @ rows)
         self.active[place], back[:, place], self.k = active[-1], back[:, -1], self.k - 1
+        return q[-1]

@@ -71,8 +71,8 @@ def lasso(
     problem = _Problem(points, targets)
     z, seen, prices = problem.z, problem.y, lam / problem.length
     if lam == 0 or z.shape[1] < len(z):
-        # Only the part of y in the span of x matters. Without the rest, steps are cheap and the gap closes at λ = 0.
-        _, q, _ = orthonormalise(points)
+        # Only the part of y in the span of x matters. Without the rest, the gap closes at λ = 0 too.
+        _, q, _ = orthonormalise(z, intercept=False)
         z, seen = q.T @ z, q.T @ seen
     total = problem.y @ problem.y / 2
     exact, unexplained = method == "homotopy", max(float(total - seen @ seen / 2), 0)
@@ -143,16 +143,16 @@ def _path(x: Array, y: Array, lams: Array | None) -> Path:
         top, depth = entry.max(initial=0), 1e-2 if len(entry) >= len(y) else 1e-4
         # A column in small units enters late, so the range grows with the spread of the lengths.
         lams = top * np.geomspace(1, depth * problem.length.min() / problem.length.max(), 100) if top else np.zeros(1)
-    b = np.zeros((len(lams), len(problem.length)))
-    waiting = [k for k in np.argsort(lams).tolist() if lams[k] > 0]
-    for knot, active, b0, slope in segments(problem.z, problem.y, 1 / problem.length):
-        reached = []
-        while waiting and lams[waiting[-1]] >= knot:
-            reached.append([waiting.pop()])
-        if reached:
-            b[reached, active] = _along(b0, slope, lams[reached])
-        if not waiting:
+    pieces, lowest = [], lams[lams > 0].min(initial=np.inf)
+    for piece in segments(problem.z, problem.y, 1 / problem.length):
+        pieces.append(piece)
+        if piece[0] <= lowest:
             break
+    which = np.searchsorted([-piece[0] for piece in pieces[:-1]], -lams)
+    _, actives, b0s, slopes = zip(*(pieces[k] for k in which.tolist()), strict=True)
+    rows = np.repeat(np.arange(len(lams)), [len(active) for active in actives])
+    b = np.zeros((len(lams), len(problem.length)))
+    b[rows, np.concatenate(actives)] = _along(np.concatenate(b0s), np.concatenate(slopes), lams[rows])
     intercepts, coefs = problem.unscale(b)
     if not lams.all():
         intercepts[lams == 0], coefs[lams == 0] = solve(x, y, np.ones(len(y)))
@@ -184,6 +184,9 @@ class _Problem:
         first = lowest[family]  # the first copy stands for all, whichever way rounding sorted them
         distinct = (first == np.arange(len(first))) & (length > 0)
         self.length, self.z = length[distinct], z.compress(distinct, axis=1) / length[distinct]
+        if len(z) > 2 * z.shape[1]:  # a rotation changes no length, and leaves only d + 1 rows that are not zero
+            rotated = np.asarray(np.linalg.qr(np.column_stack([self.z, self.y]), mode="r"))
+            self.z, self.y = rotated[:, :-1], rotated[:, -1]
         self.live = np.flatnonzero(length)
         self.group = (np.cumsum(distinct) - 1)[first[self.live]]
         self.sign = (sign * sign[first])[self.live]

@@ -50,10 +50,9 @@ def ridge_path(x: ArrayLike, y: ArrayLike, lams: ArrayLike | None = None) -> Val
     # the first is zero, and cancelling λ avoids 0/0.
     r_outside, h_outside = deviations - u @ along, 1 - 1 / n - (u**2).sum(axis=1)
     alone = h_outside < 1e-12
-    r, h = (inverse * along) @ u.T, inverse @ (u**2).T
-    for inside, outside in (r, r_outside), (h, h_outside):
-        np.multiply(inside, grid[:, None], out=inside, where=~alone)
-        inside += np.where(alone, 0, outside)
+    factors = np.column_stack([grid[:, None] * inverse, np.ones(len(grid))])
+    r, h = factors @ np.vstack([(u * along).T, r_outside]), factors @ np.vstack([u.T**2, h_outside])
+    r[:, alone], h[:, alone] = inverse @ (u[alone] * along).T, inverse @ u[alone].T ** 2
     r /= h
     return validated(Path(grid, y_mean - coefs @ x_mean, coefs), np.vecdot(r, r) / n, inputs.column_names(x))
 

@@ -63,7 +63,7 @@ def outlier_mixture(
         # Outliers far out in x drag least squares to them and so cost it little ℓ, but they move the line a long way.
         moved = (state.level - clean.level + points @ (state.coef - clean.coef)) / clean.sigma
         gain = state.log_likelihood - clean.log_likelihood
-        return bool(gain > 0 and max(gain, moved @ moved / 16) > chance)
+        return bool(gain > chance or (gain > 0 and moved @ moved > 16 * chance))
 
     def states() -> Iterator[_State]:
         nonlocal converged
