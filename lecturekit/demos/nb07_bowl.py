@@ -49,7 +49,7 @@ class Bowl(NamedTuple):
         def backdrop(pen: Pen) -> None:
             pen.points(self.x, self.y, palette.DATA, size=6)
 
-        return Panel(title, "x", "y", (ENDS[0], ENDS[1]), (-1.2, 6.0), backdrop=backdrop)
+        return Panel(title, "x", "y", (ENDS[0], ENDS[1]), (-1.0, 7.2), backdrop=backdrop)
 
     def loss_panel(self, title: str) -> Panel:
         def backdrop(pen: Pen) -> None:

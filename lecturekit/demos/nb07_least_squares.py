@@ -86,8 +86,8 @@ def lost_digits(**start: Any) -> Demo:
         pen.text(1e5, 13.3, "1 digit lost for each ×10", palette.BLUE, size=9.5)
         pen.text(1e5, 3.5, "2 digits lost for each ×10", palette.VERMILION, align="right", size=9.5)
 
-    def draw(left: Pen, right: Pen, power: float) -> str:
-        i = round(4 * power)
+    def draw(left: Pen, right: Pen, kappa: float) -> str:
+        i = round(4 * np.log10(kappa))
         arrow(left, np.zeros(2), np.array([1.0, 0]), Style(palette.BLACK, "column 1", width=4), head=0.1)
         tip = np.array([np.cos(angles[i]), np.sin(angles[i])])
         arrow(left, np.zeros(2), tip, Style(palette.PURPLE, "column 2", width=2), head=0.07)
@@ -114,8 +114,8 @@ def lost_digits(**start: Any) -> Demo:
                 backdrop=backdrop,
             ),
         ],
-        {"power": Slider("log₁₀ κ", 0.0, 10.0, 1.5, step=0.25)},
-        presets={"Perpendicular": {"power": 0.0}, "A million": {"power": 6.0}, "A billion": {"power": 9.0}},
+        {"kappa": Slider("κ(X)", 1.0, 1e10, 10**1.5, step=0.25, log=True)},
+        presets={"Perpendicular": {"kappa": 1.0}, "A million": {"kappa": 1e6}, "A billion": {"kappa": 1e9}},
         start=start,
     )
 

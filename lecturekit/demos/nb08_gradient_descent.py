@@ -32,7 +32,7 @@ def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
         left.line(ENDS, intercept + slope * ENDS, color=palette.BLACK)
         join(right, np.array([theta, bowl.best]), Style(palette.GREY, "straight to the bottom", width=1, dash="--"))
         star(right, bowl.best)
-        arrow(right, theta, theta + g / 30, Style(palette.VERMILION, "gradient ÷ 30"), head=0.3)
+        arrow(right, theta, theta + g / 20, Style(palette.VERMILION, "gradient ÷ 20"), head=0.3)
         right.points(intercept, slope, palette.ACTIVE, size=8)
         caption = f"J = {number(bowl.loss(theta))} and the gradient is {numbers(g, '.1f')}"
         lengths = np.linalg.norm(g) * np.linalg.norm(outward)
@@ -133,7 +133,7 @@ def descent_conditioning(descent_path: Function | None = None, **start: Any) -> 
             Panel("x sets the shape of the bowl", "error in θ₀", "error in θ₁", (-3.6, 3.6), (-3, 3), equal=True),
             Panel("A narrow bowl is slow", "step t", "share of the distance left", (-2, steps), (1e-4, 2), "y"),
         ],
-        {"mean": Slider("mean of x", 0.0, 5.0, 2.0, step=0.05), "spread": Slider("sd of x", 0.1, 10.0, 1.0, step=0.1)},
+        {"mean": Slider("mean of x", 0.0, 5.0, 2.0, step=0.05), "spread": Slider("sd of x", 0.1, 10.0, 1.0, log=True)},
         presets={
             "Standardised": {"mean": 0.0, "spread": 1.0},
             "Far from zero": {"mean": 5.0, "spread": 1.0},
@@ -157,6 +157,8 @@ def minibatch_noise(minibatch_step: Function | None = None, **start: Any) -> Dem
         excess = _trace(left, right, bowl, np.array(path), BATCHES, dots=False)
         _trace(left, right, bowl, _descent_path(bowl.X, bowl.y, origin, eta, round(0.1 / eta)), DESCENT, dots=False)
         star(left, bowl.best)
+        if not excess[-1] < 1e6:
+            return "The path has left the figure: these steps are far too long, or go the wrong way."
         rises = np.sum(np.diff(excess) > 1e-12)
         return (
             f"With {size} of the {n} rows in each batch, J rose at {rises} of the {steps} steps. "
@@ -211,8 +213,8 @@ def direct_or_iterative(**start: Any) -> Demo:
         n = 10 * p
         return [n * p**2 + 2 * p**3 / 3, 2 * n * p**2 - 2 * p**3 / 3, 4 * n * p * steps]
 
-    def draw(pen: Pen, log_p: float, log_kappa: float, digits: int) -> str:
-        p, kappa = round(10**log_p), 10**log_kappa
+    def draw(pen: Pen, p: float, kappa: float, digits: int) -> str:
+        p = round(p)
         steps = int(np.ceil(-digits / np.log10(1 - 1 / kappa)))
         now = counts(p, steps)
         pen.vline(p, palette.GUIDE)
@@ -232,19 +234,19 @@ def direct_or_iterative(**start: Any) -> Demo:
             "Descent wins on many columns, if the bowl is round enough",
             "columns p (with n = 10p rows)",
             "arithmetic operations",
-            (1, 1.5e6),
+            (0.7, 1.5e6),
             (1, 1e20),
             "xy",
         ),
         {
-            "log_p": Slider("log₁₀ p", 0.5, 6.0, 2.0, step=0.05),
-            "log_kappa": Slider("log₁₀ κ", 0.3, 4.0, 1.0, step=0.05),
+            "p": Slider("columns p", 1, 1e6, 100, step=0.05, log=True),
+            "kappa": Slider("κ of XᵀX", 10**0.3, 1e4, 10, step=0.05, log=True),
             "digits": Slider("digits", 1, 12, 6),
         },
         presets={
-            "Small table": {"log_p": 1.0, "log_kappa": 1.0, "digits": 6},
-            "Huge table": {"log_p": 5.0, "log_kappa": 1.0, "digits": 6},
-            "Huge, narrow bowl": {"log_p": 5.0, "log_kappa": 4.0, "digits": 6},
+            "Small table": {"p": 10, "kappa": 10, "digits": 6},
+            "Huge table": {"p": 1e5, "kappa": 10, "digits": 6},
+            "Huge, narrow bowl": {"p": 1e5, "kappa": 1e4, "digits": 6},
         },
         start=start,
     )

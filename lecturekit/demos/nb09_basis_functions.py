@@ -66,8 +66,10 @@ def sum_of_bumps(gaussian_design: Function | None = None, **start: Any) -> Demo:
 
     def draw(left: Pen, right: Pen, m: int, s: float) -> str:
         centres = np.linspace(0, 1, m)
-        theta = lk.least_squares(design(x, centres, s), y, intercept=False).coef
-        on_grid = design(GRID, centres, s)
+        X, on_grid = design(x, centres, s), design(GRID, centres, s)
+        if not np.isfinite(X).all():
+            return "Some entries of the design matrix are not finite numbers, so nothing can be fitted."
+        theta = lk.least_squares(X, y, intercept=False).coef
         _columns(left, on_grid)
         left.points(centres, -0.05, CENTRES)
         right.line(GRID, on_grid @ theta, palette.LEAST_SQUARES)

@@ -50,9 +50,9 @@ def test_the_line_that_the_lesson_quotes():
     assert "θ = (1.00, 1.41), with J = 2.15" in demos.line_by_hand().caption
 
 
-@pytest.mark.parametrize(("power", "quoted"), [(0.0, [16, 16, 16]), (6.0, [4, 4, 10]), (9.0, [0, 0, 7])])
-def test_the_normal_equations_lose_twice_the_digits_of_qr(power, quoted):
-    readings = demos.lost_digits(power=power).caption.rstrip(".").split(": ")[1].split(", ")
+@pytest.mark.parametrize(("kappa", "quoted"), [(1.0, [16, 16, 16]), (1e6, [4, 4, 10]), (1e9, [0, 0, 7])])
+def test_the_normal_equations_lose_twice_the_digits_of_qr(kappa, quoted):
+    readings = demos.lost_digits(kappa=kappa).caption.rstrip(".").split(": ")[1].split(", ")
     assert [int(reading.split()[1]) for reading in readings] == pytest.approx(quoted, abs=1)
 
 
