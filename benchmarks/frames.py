@@ -29,9 +29,8 @@ def report() -> None:
     driven = [(name, make, keys_for(make)) for name, make in DEMOS.items() if keys_for(make)]
     driven.append(("boundary_bias, with a Python loop over the points", demos.boundary_bias, {"bias": _looping_bias}))
     found = sorted(((*slowdown(make, keys), name) for name, make, keys in driven), reverse=True)
-    print(
-        f"{len(found)} demos driven by a student's function: {sum(row[0] > 2 for row in found)} take over twice as long.\n"
-    )
+    slow = sum(row[0] > 2 for row in found)
+    print(f"{len(found)} demos driven by a student's function: {slow} take over twice as long.\n")
     rows = ([name, control, ms(ours), ms(theirs), f"{ratio:.1f}×"] for ratio, control, ours, theirs, name in found[:5])
     table(["Demo", "Control", "Built-in", "Student's", "Ratio"], rows)
 

@@ -45,21 +45,21 @@ def server(*command, module="lecturekit"):
             return f"http://127.0.0.1:{port}/{path}?token={token}"
 
         try:
-            _wait_for(url("api/status"), process, Path(log.name))
+            wait_for(url("api/status"), process, Path(log.name).read_text)
             yield url
         finally:
             process.terminate()
             process.wait(30)
 
 
-def _wait_for(url, process, log):
+def wait_for(url, process, read_log=str):
     deadline = time.monotonic() + 90
     while time.monotonic() < deadline and process.poll() is None:
         try:
             return urllib.request.urlopen(url, timeout=5).close()
         except OSError:
             time.sleep(0.05)
-    raise RuntimeError(f"Jupyter did not start:\n{log.read_text()}")
+    raise RuntimeError(f"Jupyter did not start:\n{read_log()}")
 
 
 @contextmanager
@@ -83,7 +83,7 @@ def offline_page(browser, width=1280, height=720, pixel_ratio=1):
 
 def run_all(page):
     """Choose Run All Cells from JupyterLab's menu, once the kernel is ready."""
-    page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
     page.get_by_text("(ipykernel) | Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
@@ -91,7 +91,7 @@ def run_all(page):
 
 def reveal(page, locator):
     """Scroll down the notebook until `locator` is on the screen. JupyterLab lays out only the cells near the view."""
-    scroller = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-WindowedPanel-outer")
+    scroller = page.locator(".jp-WindowedPanel-outer")
     deadline = time.monotonic() + 90
     while not locator.count():
         assert time.monotonic() < deadline, f"{locator} never appeared"

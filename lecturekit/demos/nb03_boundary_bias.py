@@ -190,4 +190,4 @@ def _curve(pen: Pen, at: Array, values: Array, style: Style) -> None:
 
 
 def _signed(value: float) -> str:
-    return "undefined" if np.isnan(value) else f"{value:+z.3f}".replace("-", "−")
+    return "undefined" if np.isnan(value) else f"{value:+z.3f}"

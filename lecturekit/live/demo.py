@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import re
 import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -19,6 +20,7 @@ from lecturekit.live.view import View
 from lecturekit.showing import Shown
 
 REST = 0.25  # seconds without a move, after which the sharp frame is drawn
+MINUS = re.compile(r"(?<!\w)-(?=\d)")  # the hyphen that Python writes for a minus sign
 _DRAWING = threading.RLock()  # JupyterLab sends controls to a second thread, and warning filters are global
 
 
@@ -138,7 +140,7 @@ class Demo(Shown):
             errors: dict[Exception, str] = {}
             try:
                 self._clear()
-                self.caption = str(self.draw(*self.canvas.pens, **self.values) or "")
+                self.caption = MINUS.sub("−", str(self.draw(*self.canvas.pens, **self.values) or ""))
             except Exception as error:
                 self.caption, errors[error] = "", "This frame could not be finished"
             try:

@@ -108,7 +108,7 @@ def gradient_descent(
     return IterativeFit(float(theta[-1, 0]), theta[-1, 1:], inputs.column_names(x), *outcome, history)
 
 
-def _batches(n: int, size: int, rng: np.random.Generator) -> Iterator[Index | slice]:
+def _batches(n: int, size: int, rng: "np.random.Generator") -> Iterator[Index | slice]:
     """Batches of rows without end. A batch may straddle two passes, so that all have the same size."""
     if size == n:
         yield from itertools.repeat(slice(None))

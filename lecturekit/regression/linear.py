@@ -113,6 +113,7 @@ def centred(x: Array, w: Array | None = None) -> tuple[Array, Array]:
     return mean + missed, z
 
 
-def shuffled(x: Array, y: Array, rng: np.random.Generator) -> Index:
+# The annotation is quoted here and elsewhere because naming np.random loads it, which would slow the import.
+def shuffled(x: Array, y: Array, rng: "np.random.Generator") -> Index:
     """Row numbers in a random order. Sorting first gives the same rows for one seed, however they were listed."""
     return rng.permutation(np.lexsort((y, *x.T)))

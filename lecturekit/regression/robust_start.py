@@ -75,7 +75,7 @@ def s_estimate(data: Centred) -> tuple[float, Array, float]:
     return _refine(data, data.x, data.y, k, level, coef, steps=200)
 
 
-def _exact_fits(q: Array, y: Array, rng: np.random.Generator) -> Array:
+def _exact_fits(q: Array, y: Array, rng: "np.random.Generator") -> Array:
     """Many θ, each with qᵢ·θ = yᵢ on k random rows. A row is drawn only from outside the span of those before it."""
     (n, k), length = q.shape, (q**2).sum(axis=1)
     theta, basis = np.zeros((CANDIDATES, k)), np.zeros((CANDIDATES, k, k))

@@ -2,6 +2,7 @@ import re
 import urllib.error
 import urllib.request
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -25,6 +26,13 @@ def refuses_strangers(url):
     return True
 
 
+def reading(sigma):
+    """What the flagship should say of the bias at the left edge."""
+    x = np.linspace(0, 1, 100)
+    f = x + np.sin(6 * x + 0.5) / 2
+    return f"Nadaraya–Watson {np.average(f, weights=np.maximum(1 - (x / sigma) ** 2, 0)) - f[0]:+.3f}"
+
+
 def picture(demo):
     """The frame at rest."""
     expect(demo.locator("img")).to_have_js_property("naturalWidth", 1720)
@@ -36,17 +44,17 @@ def test_a_student_runs_the_flagship_drags_sigma_and_opens_a_key(chromium, tmp_p
         assert refuses_strangers(url)
         page, remote = offline_page(chromium, height=1000)
         page.goto(url())
-        expect(page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) h1")).to_contain_text("0 ·")
-        page.goto(url("lab/tree/03_boundary_bias.ipynb"))
-        expect(page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) h1")).to_contain_text("3 ·")
+        expect(page.locator(".jp-Notebook h1")).to_contain_text("0 ·")
+        page.goto(url("lab/workspaces/fresh/tree/03_boundary_bias.ipynb"))
+        expect(page.locator(".jp-Notebook h1")).to_contain_text("3 ·")
         run_all(page)
         demo = reveal(page, page.locator(".lk-demo", has_text="Left edge"))
         before = picture(demo)
-        expect(demo).to_contain_text("Nadaraya–Watson +0.170")
+        expect(demo).to_contain_text(reading(0.15))
 
         drag(page, demo.locator(".widget-slider").first, 1)
         expect(demo.locator(".widget-readout").first).to_have_text("0.300")
-        expect(demo).to_contain_text("Nadaraya–Watson +0.274")
+        expect(demo).to_contain_text(reading(0.3))
         assert picture(demo) != before
 
         key = reveal(page, page.locator("details", has_text="Answer key for BIAS"))
@@ -70,7 +78,7 @@ def test_an_instructor_presents_offline(chromium):
         assert "demos." not in page.locator("body").inner_text()
 
         drag(page, demo.locator(".widget-slider").first, 1)
-        expect(demo).to_contain_text("Nadaraya–Watson +0.274")
+        expect(demo).to_contain_text(reading(0.3))
         assert picture(demo) != before
         demo.locator(".noUi-handle").first.press("ArrowLeft")
         expect(demo.locator(".widget-readout").first).to_have_text("0.298")
@@ -85,4 +93,6 @@ def test_an_instructor_presents_offline(chromium):
         expect(question.get_by_text("Too high, because")).to_be_hidden()
         question.get_by_text("Answer").click()
         expect(question.get_by_text("Too high, because")).to_be_in_viewport()
+        page.keyboard.press("PageDown")
+        expect(page.locator(".lk-demo").nth(1)).to_be_in_viewport(ratio=0.99)
         assert remote == []
