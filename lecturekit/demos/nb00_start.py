@@ -21,7 +21,7 @@ def flat_line(flat_line_error: Function | None = None, **start: Any) -> Demo:
         left.segments(x, y, x, c, palette.GUIDE, width=2, label="miss")
         left.hline(c, palette.LEAST_SQUARES, label="flat line at c")
         left.points(x, y, palette.ACTIVE, size=8, label="data")
-        right.line(heights, error.sweep(heights, lambda g, height: g(y, height)), color=palette.BLUE, label="error")
+        right.line(heights, error.sweep(heights, lambda g, height: g(y, height)), color=palette.BLACK, label="error")
         now = error(y, c)
         right.points(c, now, palette.LEAST_SQUARES, size=11, label=None)
         return f"At the height c = {c:.1f}, the error is {f'{now:.2f}' if np.isfinite(now) else 'undefined'}."

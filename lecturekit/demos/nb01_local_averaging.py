@@ -154,7 +154,7 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
         top.points(x, y, palette.DATA, size=7)
         top.points(x[inside], y[inside], palette.ACTIVE, size=8)
         top.points(x0, here, palette.LOCAL_AVERAGE, size=10, marker="D", label=None)
-        bottom.line(grid, counts, color=palette.BLUE, width=1.8, label="points in the window")
+        bottom.line(grid, counts, color=palette.BLACK, width=1.5, label="points in the window")
         estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {_number(here)}"
         empty = f"{np.mean(counts == 0):.0%} of the windows are empty." if not counts.all() else "No window is empty."
         return f"The window at x₀ = {x0:.3f} holds {inside.sum()} of the 10 points, and {estimate}. {empty}"
@@ -239,7 +239,7 @@ def motorcycle_average(local_average: Function | None = None, **start: Any) -> D
             "degree": Slider("degree", 0, 15, 8),
             "compare": Toggle("polynomial", True),
         },
-        presets={"Too narrow": {"delta": 0.5}, "About right": {"delta": 2.0}, "Too wide": {"delta": 8.0}},
+        presets={"Too narrow": {"delta": 0.5}, "Too wide": {"delta": 8.0}},
         start=start,
         uses=[average],
     )

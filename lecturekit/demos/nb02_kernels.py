@@ -168,7 +168,7 @@ def kernel_shapes(
             if abs(inside - outside) > 0.01:
                 edge = f"the {name} jumps from {_number(inside)} to {_number(outside)}"
                 break
-        return f"The {style.label}'s area within ±{reach:.2f} is {_number(area, 3)}. At t = 1, {edge}."
+        return f"The {style.label} profile's area within ±{reach:.2f} is {_number(area, 3)}. At t = 1, {edge}."
 
     def guides(pen: Pen) -> None:
         pen.hline(0, palette.GUIDE)
@@ -246,7 +246,7 @@ def equal_sigma(**start: Any) -> Demo:
             left.line(u, lk.smoothing_kernel(u, width, name), style)
             right.line(grid, curve, style)
             dips.append(f"{style.label} {_number(curve.min(), 0)}")
-        setting = "a standard deviation of" if matched else "σ ="
+        setting = "a spread of" if matched else "σ ="
         return f"With {setting} {sigma:.1f} ms for all four, the lowest points, in g, are: {', '.join(dips)}."
 
     return Demo(

@@ -13,8 +13,8 @@ from lecturekit.student import Function
 
 __all__ = ["weight_pull", "whitening"]
 
-WEIGHTED = Style(palette.BLUE, "weighted least squares", width=2.6)
-EXTRA = Style(palette.VERMILION, "the extra point", width=1.2, size=10)
+WEIGHTED = Style(palette.PURPLE, "weighted least squares", width=2.6)
+EXTRA = Style(palette.BLACK, "the extra point", width=1.2, size=10)
 PRECISE = Style(palette.BLACK, "precise, weight 1", size=5.5)
 ROUGH = Style(palette.VERMILION, "rough, weight w", size=6, marker="s")
 
@@ -31,7 +31,7 @@ def whitening(solve_whitened: Function | None = None, **start: Any) -> Demo:
         x_tilde, y_tilde = root * x, root * y
         (slope,) = solve(x_tilde[:, None], y_tilde)
         after.segments(x[rough], y[rough], x_tilde[rough], y_tilde[rough], palette.GUIDE, alpha=0.35)
-        after.points(x[rough], y[rough], ROUGH, hollow=True, alpha=0.3, label=None)
+        after.points(x[rough], y[rough], ROUGH, hollow=True, alpha=0.3, label="before whitening")
         for pen, across, up in [(before, x, y), (after, x_tilde, y_tilde)]:
             pen.points(across[~rough], up[~rough], PRECISE)
             pen.points(across[rough], up[rough], ROUGH)
@@ -68,22 +68,22 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
     others, inverse = _ordinary(A, y), np.linalg.inv(A.T @ A)
     ends, weights = np.array([[1, -0.1], [1, 1.6]]), np.geomspace(0.01, 1000, 101)
 
-    def draw(fit: Pen, pull: Pen, w: float, place: float, gap: float) -> str:
+    def draw(fit: Pen, pull: Pen, w: float, place: float, lift: float) -> str:
         row = np.array([1, place])
-        height = row @ others + gap
+        height = row @ others + lift
         theta = solve(np.vstack([A, row]), np.append(y, height), np.append(np.ones(len(x)), w))
         residual, leverage = height - row @ theta, row @ inverse @ row
         fit.line(ends[:, 1], ends @ theta, WEIGHTED)
         fit.line(place, [height, height - residual], EXTRA, label=None)
         fit.points(place, height, EXTRA, size=8 * w**0.15, label=None)
-        pull.line(weights, gap / (1 + weights * leverage), palette.GUIDE, width=1.8)
+        pull.line(weights, lift / (1 + weights * leverage), palette.GUIDE, width=1.8)
         pull.points(w, residual, EXTRA)
         if not np.isfinite(residual):
             return "θ is not made of finite numbers, so there is no line to draw."
-        if abs(gap) < 1e-9:
+        if abs(lift) < 1e-9:
             return f"The extra point lies on the line of the other ten, and its residual is {residual:z.2f}."
         return (
-            f"With weight {w:.4g}, the extra point has pulled the line {1 - residual / gap:z.0%} of the way to itself. "
+            f"With weight {w:.4g}, the extra point pulls the line {1 - residual / lift:z.0%} of the way to itself. "
             f"At x = {place:.2f}, a weight of {1 / leverage:.1f} pulls it half way."
         )
 
@@ -96,7 +96,7 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
         [
             Panel("One weight pulls the line", "x", "y", (-0.1, 1.6), (-0.7, 4.4), share=1.3, backdrop=ten_points),
             Panel(
-                "Its residual shrinks to zero",
+                "The point's residual shrinks",
                 "weight w of the extra point",
                 "its residual",
                 (0.007, 1400),
@@ -108,7 +108,7 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
         {
             "w": Slider("weight w", 0.01, 1000.0, 3.0, log=True),
             "place": Slider("its x", 0.0, 1.5, 0.9, step=0.02),
-            "gap": Slider("its gap", -1.5, 1.5, 1.2, step=0.05),
+            "lift": Slider("its lift", -1.5, 1.5, 1.2, step=0.05),
         },
         presets={"In the middle": {"w": 1.0, "place": 0.5}, "Far out": {"w": 1.0, "place": 1.5}},
         start=start,

@@ -26,7 +26,7 @@ def sliding_line(local_weight_matrix: Function | None = None, **start: Any) -> D
     """The line fitted at one query, and the curve that its height traces. The line's weights come from `ex.C3`."""
     x, y = datasets.sample(datasets.wave, n=50, noise=0.08)
     weight_matrix = Plugin(local_weight_matrix, _weight_matrix, (x, 0.5, 0.2, lk.KERNELS["gaussian"]))
-    floor = -0.2
+    floor = -0.35
 
     def draw(pen: Pen, x0: float, sigma: float, kernel: str) -> str:
         k = lk.KERNELS[kernel]
@@ -176,9 +176,9 @@ def llr_across_a_gap(**start: Any) -> Demo:
             "gap": Slider("gap", 0.0, 0.3, 0.3, step=0.01),
             "sigma": Slider("σ", 0.03, 0.15, 0.03, step=0.002),
             "noise": Slider("noise", 0.0, 0.12, 0.1, step=0.01),
-            "seed": Counter(),
+            "seed": Counter(value=3),
         },
-        presets={"Wide window": {"gap": 0.3, "sigma": 0.1}, "No gap": {"gap": 0.0, "sigma": 0.03}},
+        presets={"Wide window": {"gap": 0.3, "sigma": 0.1}},
         start=start,
         height=460,
         stacked=True,

@@ -18,6 +18,7 @@ FIT_LIMITS = (-0.02, 1.02), (-0.3, 1.45)
 SQUARED_BIAS = Style(palette.PURPLE, "bias²", dash="--")
 VARIANCE = Style(palette.GREEN, "variance", dash=":")
 TOTAL = Style(palette.BLACK, "their sum")
+ON_NEW_DATA = Style(palette.VERMILION, "error on new data", dash=":")
 LOWEST = Style(palette.ORANGE, "lowest", marker="*", size=15)
 f = datasets.wave
 
@@ -89,7 +90,8 @@ def held_out_bandwidth(leave_one_out_error: Function | None = None, **start: Any
         fit.line(at, lk.local_linear(x, y, at, sigma), palette.LLR, width=2)
         fitted = smoothers @ y
         on_new_data = noise**2 + np.mean((fitted - f(x)) ** 2, axis=1)
-        errors.line(sigmas, on_new_data, Style(palette.GREEN, "error on new data", dash=":"))
+        errors.hline(noise**2, palette.GUIDE, label="noise v")
+        errors.line(sigmas, on_new_data, ON_NEW_DATA)
         errors.line(sigmas, np.mean((y - fitted) ** 2, axis=1), palette.TRAINING_ERROR)
         choice = _draw_scores(errors, sigmas, _scores(score, smoothers, y))
         now = _draw_now(errors, score, lk.smoother_matrix(x, x, sigma), y, sigma)
@@ -133,7 +135,7 @@ def motorcycle_bandwidth(leave_one_out_error: Function | None = None, **start: A
         draw,
         [
             Panel(
-                "A wide window misses the dip",
+                "A wide window misses the plunge",
                 "time after impact (ms)",
                 "head acceleration (g)",
                 (0, 60),

@@ -42,7 +42,7 @@ The curve is not linear in $x$, but it is linear in $\theta$, and that is all th
         "Build `A` as in the text. `np.linalg.lstsq(A, y)` returns four things, and θ is the first of them.",
     ],
     cases=[
-        {"x": [0, 1, 2], "y": [1, 1, 7], "degree": 1},
+        {"x": [0, 1, 2], "y": [2, 2, 8], "degree": 1},
         {"x": [-1, 0, 1, 2, 4], "y": [3, 1, 2, 6, 9], "degree": 2},
         {"x": [0.9, -0.7, 0.1, 0.4, -0.2, 1.3], "y": [2, -1, 0.5, 3, 1, -2], "degree": 3},
     ],
@@ -73,6 +73,11 @@ The curve is not linear in $x$, but it is linear in $\theta$, and that is all th
             lambda x, y, degree: np.linalg.lstsq(_powers(x, degree), y),
         ),
         Mistake(
+            "the matrix, not the coefficients",
+            "That is A. Now find the θ that brings Aθ closest to `y`.",
+            lambda x, y, degree: _powers(x, degree),
+        ),
+        Mistake(
             "fitted values, not coefficients",
             "Those are the curve's heights at the data, Aθ. Return θ itself.",
             lambda x, y, degree: _powers(x, degree) @ fit_polynomial(x, y, degree),
@@ -101,6 +106,7 @@ there too, with a warning.""",
         {"x": [-9, -6, -5, -5, -1, 3], "y": [1, 8, 2, 4, -3, 6], "x0": -3.9, "delta": 3.0},
         {"x": [0, 1, 2, 3], "y": [5, 1, 2, 12], "x0": 1.0, "delta": 2.0},
         {"x": [0, 1, 5], "y": [3, 4, 8], "x0": 3.0, "delta": 0.5},
+        {"x": [1, 2, 3], "y": [4, 9, 20], "x0": 2.0, "delta": 5.0},
     ],
     mistakes=[
         Mistake(
@@ -142,6 +148,31 @@ there too, with a warning.""",
             "x is averaged, not y",
             "The positions `x` choose the points. It is their heights `y` that are averaged.",
             lambda x, y, x0, delta: local_average(x, x, x0, delta),
+        ),
+        Mistake(
+            "the window is chosen by y",
+            "Neighbours are near in position. Compare `x` with `x0`, and then average their `y`.",
+            lambda x, y, x0, delta: local_average(y, y, x0, delta),
+        ),
+        Mistake(
+            "one distance for all the points",
+            "`np.linalg.norm` measures the whole array. `np.abs(x - x0)` gives each point its own distance.",
+            lambda x, y, x0, delta: _mean(y[np.linalg.norm(x - x0) < delta]),
+        ),
+        Mistake(
+            "the result is always NaN",
+            "NaN is only for an empty window. Print your mask, and check your test for emptiness.",
+            lambda x, y, x0, delta: np.nan,
+        ),
+        Mistake(
+            "nothing is averaged",
+            "Those are the right points. Return their mean.",
+            lambda x, y, x0, delta: y[np.abs(x - x0) < delta],
+        ),
+        Mistake(
+            "many numbers are tested as one",
+            "`if`, `and` and `a < x < b` need a single True or False. Join masks with `&`; test one with `.any()`.",
+            lambda x, y, x0, delta: _mean(y[x0 - delta < x < x0 + delta]),
         ),
         Mistake(
             "0 for an empty window",

@@ -59,6 +59,16 @@ The total weight has taken the place of the number of points.""",
             lambda x, y, x0, sigma, k: nadaraya_watson(x, y, x0, 1.0, k),
         ),
         Mistake(
+            "the kernel lacks an argument",
+            "`k` takes two: the offsets, and then `sigma`.",
+            lambda x, y, x0, sigma, k: k(x0 - x),
+        ),
+        Mistake(
+            "the −2 is kept",
+            "The derivative is set to zero, so its factor −2 divides out.",
+            lambda x, y, x0, sigma, k: -2 * nadaraya_watson(x, y, x0, sigma, k),
+        ),
+        Mistake(
             "σ is applied twice",
             "`k` divides the offsets by σ itself. Give it the plain offsets, `x0 - x`.",
             lambda x, y, x0, sigma, k: nadaraya_watson(x, y, x0, sigma**2, k),
@@ -77,6 +87,16 @@ The total weight has taken the place of the number of points.""",
             "the kernel is always Gaussian",
             "Call the `k` that you are given, so that the function works with every kernel.",
             lambda x, y, x0, sigma, k: nadaraya_watson(x, y, x0, sigma, KERNELS["gaussian"]),
+        ),
+        Mistake(
+            "x is averaged, not y",
+            "The positions `x` set the weights. It is the heights `y` that are averaged.",
+            lambda x, y, x0, sigma, k: nadaraya_watson(x, x, x0, sigma, k),
+        ),
+        Mistake(
+            "each term is divided by its own weight",
+            "Then the weights cancel. Add up the numerator and the denominator separately, and divide last.",
+            lambda x, y, x0, sigma, k: np.sum(k(x0 - x, sigma) * y / k(x0 - x, sigma)),
         ),
         Mistake(
             "the terms are not added up",
@@ -132,6 +152,21 @@ of the $y_i$ in the window, and its denominator counts them. Any positive consta
             "there is no window",
             "Equal weights everywhere give the mean of all the data. Points beyond δ must get a weight of 0.",
             lambda u, delta: np.ones_like(u),
+        ),
+        Mistake(
+            "offsets, not weights",
+            "The mask picks the right points. Give each of them the same weight, and every other point 0.",
+            lambda u, delta: u[np.abs(u) < delta],
+        ),
+        Mistake(
+            "the offset is used as the weight",
+            "The window is right, but every point in it must get the same positive weight.",
+            lambda u, delta: u * (np.abs(u) < delta),
+        ),
+        Mistake(
+            "many numbers are tested as one",
+            "`if`, `and` and `a < u < b` need a single True or False. Use `np.where` with one test of `np.abs(u)`.",
+            lambda u, delta: 1 if abs(u) < delta else 0,
         ),
         Mistake(
             "the weights fade with distance",

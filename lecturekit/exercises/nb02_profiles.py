@@ -1,5 +1,7 @@
 """Three profiles D(t), each with area 1, and the kernel k_σ that is made from a profile."""
 
+import math
+
 import numpy as np
 
 from lecturekit.checking import Exercise, Mistake
@@ -35,6 +37,11 @@ def _lengths(u: Array) -> Array:
 
 
 _PLACES = [{"t": [-2, -0.5, 0, 0.5, 2]}, {"t": [-1.2, -1, -0.8, 0.1, 0.9, 1]}, {"t": [0.3, 1.5, -0.25, -3, 0.7]}]
+_TESTED_AS_ONE = Mistake(
+    "many numbers are tested as one",
+    "`if`, `and`, `max` and `-1 < t < 1` work on one number at a time. Use `np.where(np.abs(t) <= 1, inside, 0)`.",
+    lambda t: 1 if abs(t) <= 1 else 0,
+)
 
 EPANECHNIKOV = Exercise(
     "EPANECHNIKOV",
@@ -77,10 +84,21 @@ $$D(t) = \tfrac34 (1 - t^2) \quad \text{for } |t| \le 1, \qquad \text{and } 0 \t
             lambda t: 2 * epanechnikov(t),
         ),
         Mistake(
-            "`if` is used on an array",
-            "`t` holds many numbers, and `if` can test only one. Use `np.where(condition, inside, outside)`.",
-            lambda t: 3 / 4 * (1 - t**2) if abs(t) <= 1 else 0,
+            "the parabola is upside down",
+            "A weight must not be negative. Between −1 and 1, it is 1 − t² that is positive.",
+            lambda t: -epanechnikov(t),
         ),
+        Mistake(
+            "the square is outside the brackets",
+            "(1 − t)² is not 0 at t = −1. Square t alone.",
+            lambda t: np.where(np.abs(t) <= 1, 3 / 4 * (1 - t) ** 2, 0),
+        ),
+        Mistake(
+            "only the 1 is scaled",
+            "The constant must multiply the whole parabola. Put brackets around `1 - t**2`.",
+            lambda t: np.where(np.abs(t) <= 1, 3 / 4 - t**2, 0),
+        ),
+        _TESTED_AS_ONE,
     ],
     tolerance=ROUNDED,
 )
@@ -130,6 +148,7 @@ $$D(t) = \tfrac{70}{81} (1 - |t|^3)^3 \quad \text{for } |t| \le 1, \qquad \text{
             "Beyond |t| = 1 the formula is negative, and a weight must not be. Return 0 there.",
             lambda t: 70 / 81 * (1 - np.abs(t) ** 3) ** 3,
         ),
+        _TESTED_AS_ONE,
     ],
     tolerance=ROUNDED,
 )
@@ -170,8 +189,23 @@ $$D(t) = \frac{1}{\sqrt{2\pi}}\, e^{-t^2/2} .$$""",
         ),
         Mistake(
             "the exponent is positive",
-            "Your weights grow with distance. Square t first, and then change the sign.",
+            "Your weights grow with distance. The exponent needs a minus sign, outside the square.",
             lambda t: np.exp(t**2 / 2) / np.sqrt(2 * np.pi),
+        ),
+        Mistake(
+            "π is not under the root",
+            "The area under the bare shape is √(2π). Divide by `np.sqrt(2 * np.pi)`, with π inside the brackets.",
+            lambda t: np.exp(-(t**2) / 2) / np.sqrt(2) * np.pi,
+        ),
+        Mistake(
+            "the variance is ¼",
+            "The area is 1, but a = 2 gives a variance of 1/(2a) = ¼. Solve 1/(2a) = 1 again.",
+            lambda t: 2 * gaussian(2 * t),
+        ),
+        Mistake(
+            "an array is used as one number",
+            "`math.exp` and `float` take one number, and `t` holds many. Use `np.exp`.",
+            lambda t: math.exp(t),
         ),
         Mistake(
             "cut off at 1",
@@ -207,7 +241,7 @@ $$k_\sigma(u) = \frac{1}{\sigma^d}\, D\!\left(\frac{\|u\|}{\sigma}\right).$$""",
             lambda u, sigma, D: D(_lengths(u) / sigma),
         ),
         Mistake(
-            "divided by σ in every dimension",
+            "divided by σ only once",
             "That is right for d = 1. Each of the d axes is stretched, and each gives a factor of σ.",
             lambda u, sigma, D: D(_lengths(u) / sigma) / sigma,
         ),
@@ -220,6 +254,16 @@ $$k_\sigma(u) = \frac{1}{\sigma^d}\, D\!\left(\frac{\|u\|}{\sigma}\right).$$""",
             "n is taken for d",
             "`len(u)` is the number of offsets. The dimension is the number of columns, `u.shape[1]`.",
             lambda u, sigma, D: D(_lengths(u) / sigma) / sigma ** len(u),
+        ),
+        Mistake(
+            "the power is always 2",
+            "The power is the number of coordinates, `u.shape[1]`. Mind that `u.ndim` is 2 for any table.",
+            lambda u, sigma, D: D(_lengths(u) / sigma) / sigma**2,
+        ),
+        Mistake(
+            "σ times d",
+            "Each axis multiplies the integral by σ, so the d factors make a power, not a multiple.",
+            lambda u, sigma, D: D(_lengths(u) / sigma) / (sigma * u.shape[1]),
         ),
         Mistake(
             "σ is used as a variance",

@@ -62,9 +62,34 @@ In code, solve the system and do not form the inverse. `np.linalg.lstsq(A_tilde,
             lambda A, y: np.linalg.inv(A.T @ A) * (A.T @ y),
         ),
         Mistake(
+            "`*` between matrices",
+            "`*` multiplies entry by entry. Every product here is a matrix product, written with `@`.",
+            lambda A, y: np.linalg.inv(A.T @ A) * A.T @ y,
+        ),
+        Mistake(
+            "the transpose is on the wrong side",
+            "ÃÃᵀ is n × n. The system for θ has the p × p matrix ÃᵀÃ, and Ãᵀỹ on its right.",
+            lambda A, y: np.linalg.solve(A @ A.T, y),
+        ),
+        Mistake(
             "Ã is not square",
             "With more rows than unknowns, Ãθ = ỹ has no exact solution as a rule. Multiply both sides by Ãᵀ first.",
             lambda A, y: np.linalg.solve(A, y),
+        ),
+        Mistake(
+            "divided by a matrix",
+            "`/` divides entry by entry, which does not undo a matrix product. Use `np.linalg.solve`.",
+            lambda A, y: A.T @ y / (A.T @ A),
+        ),
+        Mistake(
+            "all four results are returned",
+            "`np.linalg.lstsq` returns θ and three other things: take the first, with `[0]`.",
+            lambda A, y: np.linalg.lstsq(A, y),
+        ),
+        Mistake(
+            "`solve` is given a vector for its matrix",
+            "`np.linalg.solve(M, b)` takes the square matrix ÃᵀÃ first, and the vector Ãᵀỹ second.",
+            lambda A, y: np.linalg.solve(A.T @ y, A.T @ A),
         ),
         Mistake(
             "the fitted values, not θ",
@@ -152,8 +177,8 @@ It is just as right to multiply the rows of `A` and `y` by `np.sqrt(w)` and call
             lambda A, y, w: np.linalg.inv(A.T * w @ A) * (A.T * w @ y),
         ),
         Mistake(
-            "w is used as a matrix",
-            "`w` is only the diagonal, of shape (n,), so `A.T @ w` sums the rows away. The matrix W is `np.diag(w)`.",
+            "the shapes in a product do not fit",
+            "They must be (p, n), (n, n), (n, p). Check that `A.T` comes first, and that W is `np.diag(w)`, not `w`.",
             lambda A, y, w: np.linalg.solve(A.T @ w @ A, A.T @ w @ y),
         ),
         Mistake(

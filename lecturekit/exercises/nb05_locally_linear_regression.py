@@ -97,7 +97,7 @@ LLR = Exercise(
 $$\hat f(x_0) = \begin{bmatrix} 1 & x_0 \end{bmatrix} \bigl(A^\top W(x_0) A\bigr)^{-1} A^\top W(x_0)\, y.$$
 
 You may instead *centre*, with $x_i - x_0$ in the second column of $A$. The line is the same, and its height at $x_0$ is
-then simply $\theta_0$. Centring loses fewer digits when the $x_i$ are far from 0, as years are.""",
+then simply $\beta_0$. Centring loses fewer digits when the $x_i$ are far from 0, as years are.""",
     hints=[
         "There are three steps: build `A`, find θ with this query's weights, and turn θ into one number.",
         "`A` is `np.column_stack([np.ones(len(x)), x])`. `weighted_least_squares` wants the weights as a vector.",
@@ -141,6 +141,21 @@ then simply $\theta_0$. Centring loses fewer digits when the $x_i$ are far from 
             "θ is returned",
             "θ describes the whole local line. The estimate is one number: that line's height at `x0`.",
             lambda x, y, x0, sigma, k: _line(x, y, k(x - x0, sigma)),
+        ),
+        Mistake(
+            "the intercept is left out",
+            "The line's height at `x0` is its intercept plus its slope times `x0`.",
+            lambda x, y, x0, sigma, k: _line(x, y, k(x - x0, sigma))[1] * x0,
+        ),
+        Mistake(
+            "the line's heights at the data",
+            "Aθ is the local line at every `x`. The estimate is its height at `x0` alone.",
+            lambda x, y, x0, sigma, k: np.polyval(_line(x, y, k(x - x0, sigma))[::-1], x),
+        ),
+        Mistake(
+            "x is passed for A",
+            "`A` is a matrix with a row (1, x_i) for each point. Build it with `np.column_stack`.",
+            lambda x, y, x0, sigma, k: weighted_least_squares(x, y, k(x - x0, sigma)),
         ),
         Mistake(
             "one global fit",

@@ -66,6 +66,26 @@ Each residual is enlarged by just as much as its point had drawn the fit towards
             lambda S, y: np.mean(((y - S @ y) / np.diag(S)) ** 2),
         ),
         Mistake(
+            "divided by 1 + S_ii",
+            "Check the sign as S_ii moves across. Leaving a point out must make its residual grow.",
+            lambda S, y: np.mean(((y - S @ y) / (1 + np.diag(S))) ** 2),
+        ),
+        Mistake(
+            "only the fitted value is divided",
+            "The whole residual is divided by 1 − S_ii. Put brackets around `y - S @ y`.",
+            lambda S, y: np.mean((y - S @ y / (1 - np.diag(S))) ** 2),
+        ),
+        Mistake(
+            "`*` for `@`",
+            "`*` multiplies entry by entry. The fitted values are the matrix product `S @ y`.",
+            lambda S, y: np.mean(((y - S * y) / (1 - np.diag(S))) ** 2),
+        ),
+        Mistake(
+            "the residuals are returned",
+            "Those are the right residuals. The error is the mean of their squares.",
+            _residuals,
+        ),
+        Mistake(
             "the other weights are not rescaled",
             "With S_ii set to 0, the rest of row i sums to 1 − S_ii. Divide the row by that, so that it sums to 1.",
             lambda S, y: np.mean((y - S @ y + np.diag(S) * y) ** 2),

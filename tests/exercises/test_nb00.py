@@ -23,7 +23,7 @@ def test_the_wrong_answer_that_the_lesson_invites_is_named_and_drawn():
         return np.mean(y - c)
 
     assert ex.PRACTICE.check(wrong).mistake == "the misses are not squared"
-    assert "-3.00" in demos.flat_line(wrong).caption
+    assert "−3.00" in demos.flat_line(wrong).caption
 
 
 @pytest.mark.parametrize(("c", "quoted"), [(7.0, 17), (4.0, 8)])

@@ -109,3 +109,11 @@ def test_the_plunges_that_the_lesson_quotes(matched, depths):
         w = D(offsets / (4 / variance**0.5 if matched else 4))
         assert round((w @ y / w.sum(axis=1)).min()) == -depth
         assert f"{name} −{depth}" in caption
+
+
+@pytest.mark.parametrize("blank", [ex.EPANECHNIKOV, ex.TRICUBE], ids=["epanechnikov", "tricube"])
+@pytest.mark.parametrize(
+    ("slip", "named"), [(lambda t: np.where(-1 < t < 1, 1, 0), "`-1 < t < 1`"), (lambda t: max(0, 1 - t**2), "`max`")]
+)
+def test_slips_that_raise_the_same_error_as_if_are_named_too(blank, slip, named):
+    assert named in blank.check(slip).markdown

@@ -43,3 +43,7 @@ def test_the_pull_that_the_lesson_quotes(place, w, quoted):
     line = np.polyfit(x, np.eye(11)[-1], 1, w=np.sqrt([*np.ones(10), w]))
     assert f"{np.polyval(line, place):.0%}" == quoted
     assert f" {quoted} of the way" in demos.weight_pull(w=w, place=place).caption
+
+
+def test_a_misplaced_transpose_is_led_to_its_mend():
+    assert "`A.T` comes first" in ex.C2.check(lambda A, y, w: np.linalg.solve(A @ np.diag(w) @ A.T, y)).markdown

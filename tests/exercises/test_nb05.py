@@ -89,3 +89,8 @@ def test_the_peaks_of_the_ethanol_surface(sigma, compression, quoted):
     fits = [by_lstsq(x, y, q, np.exp(-0.5 * np.square((x - q) / x.std(axis=0) / sigma).sum(axis=1))) for q in queries]
     assert max(fits) == pytest.approx(quoted, abs=0.05)
     assert f"peaks at {quoted} " in demos.ethanol_surface(sigma=sigma, compression=compression).caption
+
+
+def test_the_runs_that_the_lowest_slice_falls_short_of():
+    x, y = datasets.ethanol()
+    assert y[x[:, 1] == 7.5].max() == pytest.approx(3.7, abs=0.05)
