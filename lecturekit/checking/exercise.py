@@ -103,7 +103,8 @@ class Exercise:
         example = outcomes.table({**self.cases[index], "yours": got[index], "expected": expected[index]})
         details = self._symptom(got[index], expected[index]), "For example:", fenced(example)
         if mistake:
-            headline = f"{self.name} is not right yet: {mistake.name}."
+            guess = "perhaps " * isinstance(got[index], BaseException)  # two slips can raise the same error
+            headline = f"{self.name} is not right yet: {guess}{mistake.name}."
             return Verdict("wrong", headline, mistake.why, *details, mistake=mistake.name)
         unknown = "" if details[0] else "This is not a mistake that we recognise. Work the example below by hand."
         return Verdict("wrong", f"{self.name} is not right yet.", unknown, *details)

@@ -74,4 +74,5 @@ def _text(value: Any, indent: int) -> str:
         return repr(value)[:200]
     style: Any = {"all": lambda number: f"{number + 0.0:.6g}"}
     array = np.asarray(value, dtype=float)
+    array = np.where(np.abs(array) < 1e-13 * np.abs(array[np.isfinite(array)]).max(initial=0), 0, array)  # rounding
     return np.array2string(array, 100, separator=", ", formatter=style, prefix=" " * indent, threshold=60)

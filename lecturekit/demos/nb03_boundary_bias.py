@@ -160,7 +160,7 @@ def bias_rates(**start: Any) -> Demo:
     return Demo(
         draw,
         [
-            Panel("At the edge, an average is only O(σ)", "σ", "|bias| at x = 0", *limits, "xy", backdrop=slopes),
+            Panel("At the edge, an average's bias is O(σ)", "σ", "|bias| at x = 0", *limits, "xy", backdrop=slopes),
             Panel("In the interior it is O(σ²)", "σ", "|bias| at x = 0.2", *limits, "xy", backdrop=slopes),
         ],
         {

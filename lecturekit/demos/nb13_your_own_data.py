@@ -51,6 +51,7 @@ def own_data(
 
     @cache
     def smooth(name: str, log_sigma: float) -> _Smooth:
+        error: Array | None
         if name in LINEAR:
             curve, error, residuals = _linear(sites, targets, grid, name, 10**log_sigma, spread)
         else:
@@ -95,8 +96,23 @@ def own_data(
     return Demo(
         draw,
         [
-            Panel("The trend in the data", "", _label(y, 28), xlim, _limits(targets, 0.08), share=2, backdrop=data),
-            Panel("What the fit misses", _label(x, 90), "residual", xlim, (-reach, reach), backdrop=zero),
+            Panel(
+                "Trust the shape that the smoothers agree on",
+                "",
+                _label(y, 28),
+                xlim,
+                _limits(targets, 0.08),
+                share=2,
+                backdrop=data,
+            ),
+            Panel(
+                "A good fit leaves no pattern in its residuals",
+                _label(x, 90),
+                "residual",
+                xlim,
+                (-reach, reach),
+                backdrop=zero,
+            ),
         ],
         {
             "sigma": Slider("σ", 10 ** stops[0], 10 ** stops[-1], 10**best, step=0.1, log=True),

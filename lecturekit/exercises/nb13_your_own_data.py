@@ -19,9 +19,9 @@ SE = Exercise(
     standard_error,
     explanation=r"""The term $s_i y_i$ has variance $s_i^2 \operatorname{Var}(y_i)$, and independent variances add:
 
-$$\operatorname{se}(x_0) = \sqrt{\sum_i s_i^2\, r_i^2}.$$
+$$\operatorname{se}(x_0) = \sqrt{\sum_i s_i^2\, e_i^2}.$$
 
-Each row brings its own $r_i^2$, so the band widens where the data are noisy.""",
+Each row brings its own $e_i^2$, so the band widens where the data are noisy.""",
     hints=[
         "Find the variance of one term $s_i y_i$ first. What does a factor do to a variance?",
         "A factor comes out squared, and the variances of independent terms add. Then go from variance to s.e.",
