@@ -1,10 +1,14 @@
 """The smoothers, each beside the fastest Python library that computes the same estimator."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import fastlowess
 import numpy as np
+from skfda import FDataGrid
 from skfda.misc.hat_matrix import LocalLinearRegressionHatMatrix
+from skfda.preprocessing.smoothing import KernelSmoother
+from skfda.preprocessing.smoothing.validation import LinearSmootherLeaveOneOutScorer, SmoothingParameterSearch
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import lecturekit as lk
@@ -12,6 +16,7 @@ from benchmarks.timing import DESIGNS, Case, design
 from lecturekit.inputs import Array
 
 SIGMA = 0.05  # of a Gaussian kernel, the one that every peer has
+BARE = "scikit-fda's bare matrix"
 QUERY = np.linspace(0, 1, 500)
 
 
@@ -22,18 +27,24 @@ def cases() -> Iterator[Case]:
         for n in (2000, 5000):
             yield _plane(f"{n}, {kind}", *_data(kind, n, 2))
         for n in (200, 700, 2000):
-            yield _leave_one_out(f"{n}, {kind}", *_data(kind, n))
+            yield from _leave_one_out(f"{n}, {kind}", *_sorted(kind, n))
         for n in (200, 450):
-            yield _replicates(f"{n}, {kind}", *_data(kind, n))
+            yield from _replicates(f"{n}, {kind}", *_sorted(kind, n))
         for n in (1000, 3000, 10_000):
             for span in (0.1, 2 / 3):
-                yield _lowess(f"{n}, {kind}", span, *_data(kind, n))
+                yield _lowess(f"{n}, {kind}", span, *_sorted(kind, n))
 
 
 def _data(kind: str, n: int, d: int = 1) -> tuple[Array, Array]:
     rng = np.random.default_rng(0)
     x = design(kind, n, d, rng)
     return x.squeeze(), np.sin(6 * x).sum(axis=1) + rng.normal(0, 0.3, n)
+
+
+def _sorted(kind: str, n: int) -> tuple[Array, Array]:
+    """For the peers that need x in order."""
+    x, y = _data(kind, n)
+    return np.sort(x), y[np.argsort(x)]
 
 
 def _hat(x: Array, query: Array, sigma: float) -> Array:
@@ -43,7 +54,7 @@ def _hat(x: Array, query: Array, sigma: float) -> Array:
 
 
 def _line(size: str, target: float, x: Array, y: Array) -> Case:
-    peer, theirs = "scikit-fda", lambda: _hat(x, QUERY, SIGMA) @ y
+    peer, theirs = BARE, lambda: _hat(x, QUERY, SIGMA) @ y
     if len(x) > 10_000:
         peer, theirs = "statsmodels", lambda: KernelReg(y, x, "c", bw=[SIGMA]).fit(QUERY)[0]
     return Case("LLR, 500 queries", size, peer, target, lambda: lk.local_linear(x, y, QUERY, SIGMA), theirs, 1e-8)
@@ -58,32 +69,40 @@ def _plane(size: str, x: Array, y: Array) -> Case:
     return Case("LLR, 2-D, 50 × 50", size, "statsmodels", 10, lambda: lk.local_linear(x, y, grid, 0.1), theirs, 1e-8)
 
 
-def _leave_one_out(size: str, x: Array, y: Array) -> Case:
+def _smoother(sigma: float, query: Array | None = None) -> KernelSmoother:
+    return KernelSmoother(LocalLinearRegressionHatMatrix(bandwidth=sigma), output_points=query)
+
+
+def _leave_one_out(size: str, x: Array, y: Array) -> Iterator[Case]:
     sigmas = np.geomspace(0.01, 0.5, 30)
 
-    def theirs() -> Array:
-        hats = (_hat(x, x, sigma) for sigma in sigmas)
-        return np.array([np.mean(np.square((y - s @ y) / (1 - s.diagonal()))) for s in hats])
+    def scores(hat: Callable[[float], Array]) -> Array:
+        return np.array([np.mean(np.square((y - s @ y) / (1 - s.diagonal()))) for s in map(hat, sigmas)])
 
-    def ours() -> Array:
-        return lk.select_bandwidth(x, y, sigmas).scores
+    def search() -> Array:
+        searcher = SmoothingParameterSearch(
+            _smoother(1), sigmas, param_name="kernel_estimator__bandwidth", scoring=LinearSmootherLeaveOneOutScorer()
+        )
+        return -searcher.fit(FDataGrid(y, x)).cv_results_["mean_test_score"]
 
-    return Case("Leave-one-out, 30 σ", size, "scikit-fda", 8, ours, theirs, 1e-6)
+    case = partial(Case, "Leave-one-out, 30 σ", size, ours=lambda: lk.select_bandwidth(x, y, sigmas).scores)
+    yield case(BARE, 8, theirs=lambda: scores(partial(_hat, x, x)), tolerance=1e-6)
+    if len(x) == 200:
+        yield case("scikit-fda", 8, theirs=search, tolerance=1e-6)
 
 
-def _replicates(size: str, x: Array, y: Array) -> Case:
-    ys = y[:, None] + np.random.default_rng(1).normal(size=(len(x), 500))
+def _replicates(size: str, x: Array, y: Array) -> Iterator[Case]:
+    ys = y + np.random.default_rng(1).normal(size=(500, len(x)))
+    case = partial(Case, "500 noise replicates", size, ours=lambda: ys @ lk.smoother_matrix(x, QUERY, SIGMA).T)
 
-    def ours() -> Array:
-        return lk.smoother_matrix(x, QUERY, SIGMA) @ ys
+    def smoothed() -> Array:
+        return _smoother(SIGMA, QUERY).fit_transform(FDataGrid(ys, x)).data_matrix[..., 0]
 
-    return Case("500 noise replicates", size, "scikit-fda", 3, ours, lambda: _hat(x, QUERY, SIGMA) @ ys, 1e-8)
+    yield case(BARE, 3, theirs=lambda: ys @ _hat(x, QUERY, SIGMA).T, tolerance=1e-8)
+    yield case("scikit-fda", 3, theirs=smoothed, tolerance=1e-8)
 
 
 def _lowess(size: str, span: float, x: Array, y: Array) -> Case:
-    order = np.argsort(x)
-    x, y = x[order], y[order]
-
     def theirs() -> Array:
         return fastlowess.Lowess(span, delta=0, scaling_method="mar", boundary_policy="noboundary").fit(x, y).y
 

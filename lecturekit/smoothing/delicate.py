@@ -33,9 +33,10 @@ def delicate_weights(log_w: Array, phi: Array, noise: Array) -> Array:
         found = counts[each, pivot]
         size = np.where(found, length[each, pivot], np.inf)[:, None]
         direction = rest[each, pivot] / size
+        relative = log_w - np.where(found, log_w[each, pivot], 0)[:, None]
+        counts |= relative < 10  # only in a far heavier row could mere rounding outweigh the pivot
         along = np.einsum("qsp,qp->qs", rest, direction) * counts
         design[:, j] = along / size
-        relative = log_w - np.where(found, log_w[each, pivot], 0)[:, None]
         weighted[:, j] = design[:, j] * np.exp(np.where(counts, relative, -np.inf))
         goal[:, j] = (target * direction).sum(axis=1) / size[:, 0]
         if j < p:

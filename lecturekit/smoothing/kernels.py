@@ -92,7 +92,8 @@ def as_kernel(kernel: KernelLike) -> Kernel:
 
 
 def _own_shape(profile: Callable[[Array], ArrayLike], t2: Array) -> Array:
-    t = np.sqrt(np.abs(t2)).ravel()
+    # A point on the edge, to within rounding, gets t = 1 exactly, so that D's own < or <= decides.
+    t = np.sqrt(np.where(np.abs(t2 - np.rint(t2)) < 1e-12, np.abs(np.rint(t2)), np.abs(t2))).ravel()
     try:
         values = profile(t)
     except (TypeError, ValueError):  # written for one number, with `if` or `math`

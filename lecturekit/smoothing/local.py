@@ -6,19 +6,20 @@ The normal equations need only the weighted sums of φφᵀ and φy, and one mat
 block of neighbouring queries. Where such sums would lose digits, `delicate.py` solves that query on its own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lecturekit.inputs import EPS, Array, Index
+from lecturekit.smoothing import proxies
 from lecturekit.smoothing.delicate import delicate_weights
 from lecturekit.smoothing.kernels import BOX, GAUSSIAN, KERNELS, Kernel
 from lecturekit.smoothing.sites import Sites, kth_distance
 
-TILE = 2**16  # kernel weights made at a time: few enough to stay in the processor's cache
-KEEP = 2**24  # kernel weights that `keep` may hold on to (130 MB)
+TILE = 2**15  # kernel weights made at a time: few enough to stay in the processor's cache
+KEEP = 2**25  # kernel weights that `keep` may hold on to (270 MB)
 TRUST = 1e-4  # the normal equations may lose four digits of sixteen, and no more
 Tile = tuple[slice, slice, Array, Array]  # some queries, some sites, their kernel weights, and φ at those sites
 
@@ -30,24 +31,37 @@ class LocalFit:
         self.sites, self.query, self.kernel, self.degree = sites, query, kernel, degree
         self.sigma = np.full(len(query), sigma)
         self.unit = min(self.sigma.max(), sites.extent or np.inf)  # of length inside φ, so that units cancel
-        # A point within rounding of a window's edge is on the edge, and so outside: 0.3 − 0.2 is not under 0.1.
-        self.inner = self.sigma - np.minimum(4 * EPS * (np.abs(query).sum(axis=1) + self.sigma), self.sigma / 2)
-        self.shift: Array | float = 0.0
-        reach: Array | float = kernel.support
-        if kernel is GAUSSIAN:  # measured from the nearest site, so that far queries keep their weights
-            self.shift = np.square(kth_distance(sites.first, query[:, 0], 1) / self.sigma)
-            reach = np.sqrt(self.shift + 100)  # beyond it, weights are under e⁻⁵⁰
-        self.blocks = list(self._blocks(*sites.window(query, self.sigma * reach)))
-        self.centre = np.empty_like(query)
-        for rows, _ in self.blocks:
-            self.centre[rows] = query[(rows.start + rows.stop) // 2]
-        self.at_query = powers((query - self.centre).T / self.unit, degree)
         self.kept: list[Tile] = []
+        self.proxies: proxies.Proxies | None = None
+        shift, reach = np.zeros(len(query)), np.full(len(query), kernel.support)
+        if kernel is GAUSSIAN:  # measured from the nearest site, so that far queries keep their weights
+            shift = np.square(kth_distance(sites.first, query[:, 0], 1) / self.sigma)
+            reach = np.sqrt(shift + 100)  # beyond it, weights are under e⁻⁵⁰
+            needed = proxies.NODES * (sites.extent / (2 * self.sigma.min()) + 1)
+            if query.shape[1] == 1 and len(query) > 20 and len(sites.x) > 2 * needed:
+                self.proxies = proxies.Proxies(sites.first, self.sigma.min())
+        self.radius = self.sigma * reach
+        self.blocks = list(self._blocks(sites.first if self.proxies is None else sites.first[0] + self.proxies.x))
+        centre = query[[(b.start + b.stop) // 2 for b in self.blocks]].repeat(
+            [b.stop - b.start for b in self.blocks], 0
+        )
+        u = (query - centre).T / self.unit
+        self.at_query = powers(u, degree)
+
+        # With z = (x − centre)/unit, t² = (‖z‖² − 2u·z + ‖u‖²)·(unit/σ)²: a matrix product too.
+        scale = np.square(self.unit / self.sigma)
+        offset = np.square(u).sum(axis=0) * scale
+        self.is_near = (offset < 1e5) & (shift < (proxies.REACH**2 if self.proxies else 1e5))
+        # A point within rounding of a window's edge is on the edge, and so outside: 0.3 − 0.2 is not under 0.1.
+        self.rounding = np.minimum(8 * EPS * (np.abs(query).sum(axis=1) / self.sigma + 1 + offset), 0.5)
+        constant = offset - shift + (self.rounding if kernel is BOX else 0)
+        self.to_t2 = np.column_stack([constant, *(-2 * u * scale), scale])
 
     def keep(self) -> None:
         """Hold on to the kernel weights between fits, if they are few enough."""
-        if sum((rows.stop - rows.start) * len(window) for rows, window in self.blocks) <= KEEP:
-            self.kept = list(self._tiles())
+        start, stop = self.sites.window(self.query, self.radius)
+        if 1.3 * (stop - start).sum() <= KEEP:
+            self.kept = list(self._tiles(self.sites.x))
 
     def solve(self, y: Array, weights: Array) -> Array:
         """f̂ at each query, given a `y` and a prior weight for each site."""
@@ -74,28 +88,33 @@ class LocalFit:
     def effective_weights(self) -> Array:
         """The weight of one row at each site in each f̂: (queries, sites)."""
         count = self.sites.count
-        self.keep()
+        self.kept = list(self._tiles(self.sites.x))
         multipliers, _, trusted = self._normal_equations(count, count)
         s = np.zeros((len(self.query), len(count)))
-        for rows, columns, k, phi in self.kept or self._tiles():
+        for rows, columns, k, phi in self.kept:
             np.multiply(k, multipliers[:, rows].T @ phi, out=s[rows, columns])
         s[~trusted] = 0
         for some, near, exact in self._delicate(np.flatnonzero(~trusted), count):
             np.add.at(s, (some[:, None], near), exact / count[near])
-        s[np.isnan(s).any(axis=1)] = np.nan
+            s[some[np.isnan(exact[:, 0])]] = np.nan
         return s
 
     def _normal_equations(self, y: Array, weights: Array) -> tuple[Array, Array, NDArray[np.bool_]]:
         """(AᵀWA)⁻¹φ(x₀) and AᵀWy, whose product is f̂, and whether to trust it. Queries run along the last axis."""
-        p = len(self.at_query)
+        p, wy = len(self.at_query), weights * y
+        tiles: Iterable[Tile] = self.kept or self._tiles(self.sites.x)
+        if self.proxies and not self.kept:
+            weights, wy = self.proxies.gather(np.stack([weights, wy]))
+            tiles = self._tiles(self.proxies.x[:, None], origin=self.sites.first[0])
         sums = np.zeros((len(self.query), p * (p + 1)))
-        for rows, columns, k, phi in self.kept or self._tiles():
-            terms = (phi * weights[columns])[:, None] * np.concatenate([phi, y[None, columns]])
+        for rows, columns, k, phi in tiles:
+            terms = phi[:, None] * np.concatenate([phi * weights[columns], wy[None, columns]])
             sums[rows] += k @ terms.reshape(p * (p + 1), -1).T
         system = sums.T.reshape(p, p + 1, -1).copy()
         moments, system[:, p] = system[:, p].copy(), self.at_query
-        least = TRUST * np.maximum(system.diagonal().T, 1)
-        trusted = np.ones(len(self.query), dtype=bool)
+        width = np.minimum(self.sigma / self.unit, 1) ** 2
+        least = TRUST * np.maximum(system.diagonal().T, powers(np.tile(width, (self.query.shape[1], 1)), self.degree))
+        trusted = self.is_near.copy()
         for j in range(p):  # Gauss–Jordan elimination. A pivot that has shrunk has lost that many digits.
             trusted &= system[j, j] > least[j]
             row = system[j] / np.where(trusted, system[j, j], np.inf)
@@ -103,31 +122,33 @@ class LocalFit:
             system[j] = row
         return system[:, p], moments, trusted
 
-    def _blocks(self, start: Index, stop: Index) -> Iterator[tuple[slice, range]]:
-        """Runs of queries that lie close together, each with the sites that its windows cover."""
+    def _blocks(self, x: Array) -> Iterator[slice]:
+        """Runs of queries that lie close together, and whose windows mostly overlap."""
         first = self.query[:, 0]
-        too_far = first.searchsorted(first + self.sigma * (64, 48, 6)[self.degree], "right")
+        start, stop = x.searchsorted(first - self.radius), x.searchsorted(first + self.radius, "right")
+        too_far = first.searchsorted(first + self.sigma * (48, 32, 6)[self.degree], "right")
         i = 0
         while i < len(first):
             j = min(too_far[i], i + 512)
-            low, high = np.minimum.accumulate(start[i:j]), np.maximum.accumulate(stop[i:j])
-            wasted = np.arange(1, j - i + 1) * (high - low) - 1.15 * np.cumsum(stop[i:j] - start[i:j])
-            size = int((wasted > TILE // 4).argmax()) or j - i
-            yield slice(i, i + size), range(low[size - 1], high[size - 1])
+            covered = np.maximum.accumulate(stop[i:j]) - np.minimum.accumulate(start[i:j])
+            wasted = np.arange(1, j - i + 1) * covered - 1.1 * np.cumsum(stop[i:j] - start[i:j])
+            size = int((wasted > TILE // 4).argmax() or j - i)
+            yield slice(i, i + size)
             i += size
 
-    def _tiles(self) -> Iterator[Tile]:
-        scale = self.inner if self.kernel is BOX else self.sigma
-        for rows, window in self.blocks:
-            query, width = self.query[rows], TILE // max(rows.stop - rows.start, len(self.at_query))
-            for start in window[::width]:
-                columns = slice(start, min(start + width, window.stop))
-                x = self.sites.x[columns].T
-                t2 = _squared_distances(query, x, scale[rows])
-                if isinstance(self.shift, np.ndarray) and self.shift[rows].max() > 0:
-                    t2 -= self.shift[rows, None]
-                phi = powers((x - self.centre[rows.start, :, None]) / self.unit, self.degree)
-                yield rows, columns, self.kernel.shape(t2), phi
+    def _tiles(self, x: Array, origin: float = 0.0) -> Iterator[Tile]:
+        """The kernel weights of the points `x`, which are measured from `origin`."""
+        query, first = self.query - origin, np.ascontiguousarray(x[:, 0])
+        starts = first.searchsorted(query[:, 0] - self.radius)
+        stops = first.searchsorted(query[:, 0] + self.radius, "right")
+        for rows in self.blocks:
+            centre, stop = query[(rows.start + rows.stop) // 2], stops[rows].max()
+            width = TILE // max(rows.stop - rows.start, len(self.at_query))
+            for start in range(starts[rows].min(), stop, width):
+                columns = slice(start, min(start + width, stop))
+                z = (x[columns] - centre).T / self.unit
+                t2 = self.to_t2[rows] @ np.concatenate([powers(z, 1), np.square(z).sum(axis=0, keepdims=True)])
+                yield rows, columns, self.kernel.shape(t2), powers(z, self.degree)
 
     def _delicate(
         self, rows: Index, weights: Array, left_out: Index | None = None
@@ -140,7 +161,7 @@ class LocalFit:
         if self.kernel is GAUSSIAN:  # on a line, enough neighbours to fix the fit drown all that lies well beyond
             enough = kth_distance(sites.first, query[:, 0], min(self.degree + 2, len(sites.x)))
             radius = np.hypot(enough, 14 * sigma) if query.shape[1] == 1 else np.inf
-        start, stop = sites.window(query, radius + sigma - self.inner[rows])
+        start, stop = sites.window(query, radius + sigma * self.rounding[rows])
         order = np.argsort(start - stop)  # widest first, so that a batch is padded little
         while order.size:
             width = max(stop[order[0]] - start[order[0]], 1)
@@ -159,7 +180,7 @@ class LocalFit:
                 log_w = np.log(weights) - t2 / 2
             else:
                 if self.kernel in KERNELS.values():
-                    weights = weights * (t2 < np.square(self.inner[rows, None] / sigma))
+                    weights = weights * (t2 < 1 - self.rounding[rows, None])
                 log_w = np.log(weights * self.kernel.shape(t2))
         phi = powers(offset.transpose(2, 0, 1) / self.unit, self.degree)[1:].transpose(1, 2, 0)
         distance = np.abs(offset).sum(axis=2) / self.unit
@@ -169,18 +190,10 @@ class LocalFit:
 
 def powers(z: Array, degree: int) -> Array:
     """φ(z): 1, then each coordinate, then each product of two. Coordinates and powers run along the first axis."""
-    pairs = list(combinations_with_replacement(range(len(z)), 2)) if degree == 2 else []
-    linear = z if degree else z[:0]
-    return np.concatenate([np.ones((1, *z.shape[1:])), linear, *(z[i, None] * z[j] for i, j in pairs)])
-
-
-def _squared_distances(query: Array, x: Array, sigma: Array) -> Array:
-    """‖x_i − x₀‖²/σ² for each query (a row of `query`) and each site (a column of `x`)."""
-    t2 = None
-    for along_query, along_x in zip(query.T, x, strict=True):
-        t = np.ascontiguousarray(along_x) - along_query[:, None]
-        t /= sigma[:, None]
-        t *= t
-        t2 = t if t2 is None else np.add(t2, t, out=t2)
-    assert t2 is not None
-    return t2
+    d = len(z) if degree else 0
+    pairs = list(combinations_with_replacement(range(d), 2)) if degree == 2 else []
+    phi = np.ones((1 + d + len(pairs), *z.shape[1:]))
+    phi[1 : 1 + d] = z[:d]
+    for row, (i, j) in enumerate(pairs, 1 + d):
+        phi[row] = z[i] * z[j]
+    return phi

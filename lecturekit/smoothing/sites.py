@@ -12,13 +12,16 @@ class Sites:
         order = np.lexsort(x.T[::-1]) if x.shape[1] > 1 else np.argsort(x[:, 0])
         x = x[order]
         is_new = np.ones(len(x), dtype=bool)
-        is_new[1:] = (np.abs(x[1:] - x[:-1]) > 2 * EPS * np.abs(x[1:])).any(axis=1)  # 0.1 + 0.2 ties with 0.3
+        # 0.1 + 0.2 ties with 0.3, unless the whole column is on so fine a scale that such a step may be meant.
+        rounding, spans = 2 * EPS * np.abs(x[1:]), np.ptp(x, axis=0)
+        tie = np.where(spans <= rounding, rounding, np.minimum(rounding, 1e-10 * spans))
+        is_new[1:] = (np.abs(x[1:] - x[:-1]) > tie).any(axis=1)
         self.x = x[is_new]
         self.first = np.ascontiguousarray(self.x[:, 0])
         self.of_row = np.empty(len(x), dtype=np.intp)
         self.of_row[order] = np.cumsum(is_new) - 1
         self.count = np.bincount(self.of_row).astype(float)
-        self.extent = float(np.ptp(self.x, axis=0).max())
+        self.extent = float(spans.max()) if len(self.x) > 1 else 0.0
 
     def pool(self, y: Array, weights: Array | None = None) -> tuple[Array, Array]:
         """Each site's mean of y and its total weight: least squares cannot tell these from the rows themselves."""

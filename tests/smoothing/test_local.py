@@ -10,6 +10,8 @@ from numpy.testing import assert_allclose
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import lecturekit as lk
+from lecturekit.smoothing.local import LocalFit
+from lecturekit.smoothing.sites import Sites
 
 PROFILES = {
     "box": lambda t: 1 * (t < 1),
@@ -62,6 +64,22 @@ def test_many_blocks_agree_with_statsmodels(d, kind, fit):
     x, y, query = rng.random((3000, d)), rng.normal(size=3000), rng.random((700, d))
     expected = KernelReg(y, x, "c" * d, kind, bw=[0.02] * d).fit(query)[0]
     assert_allclose(fit(x, y, query, 0.02), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("degree", [0, 1, 2])
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("shift", [0, 1.7e9])
+def test_proxies_for_crowded_points_lose_only_rounding(seed, degree, shift):
+    x, y, _ = design(seed, 1, n=5000)
+    x, query = np.r_[x[:, 0], 1.4] + shift, np.linspace(-0.2, 1.6, 91) + shift
+    y, sites = np.r_[y, 3], Sites(x[:, None])
+    fit = LocalFit(sites, query[:, None], 0.04, lk.KERNELS["gaussian"], degree)
+    assert fit.proxies or seed == 2
+    fitted = fit.solve(*sites.pool(y))
+    for x0, value in zip(query, fitted, strict=True):
+        t = (x - x0) / 0.04
+        if np.sort(np.abs(np.unique(t)))[2] < 6:  # farther out, polyfit itself loses the digits
+            assert value == pytest.approx(np.polyfit(t, y, degree, w=np.exp(-t * t / 4))[-1], rel=1e-8, abs=1e-10)
 
 
 def test_parabolas_in_the_plane_are_reproduced():
