@@ -96,7 +96,7 @@ def _replicates(size: str, x: Array, y: Array) -> Iterator[Case]:
     case = partial(Case, "500 noise replicates", size, ours=lambda: ys @ lk.smoother_matrix(x, QUERY, SIGMA).T)
 
     def smoothed() -> Array:
-        return _smoother(SIGMA, QUERY).fit_transform(FDataGrid(ys, x)).data_matrix[..., 0]
+        return _smoother(SIGMA, QUERY).fit_transform(FDataGrid(ys, x, domain_range=(0, 1))).data_matrix[..., 0]
 
     yield case(BARE, 3, theirs=lambda: ys @ _hat(x, QUERY, SIGMA).T, tolerance=1e-8)
     yield case("scikit-fda", 3, theirs=smoothed, tolerance=1e-8)

@@ -79,6 +79,7 @@ class Canvas:
                 self.figure.align_ylabels()
             ConstrainedLayoutEngine(rect=(0, strip, 1, 1 - strip), w_pad=0.08, h_pad=0.05).execute(self.figure)
         self.stacked = stacked
+        self.strips: dict[bool, tuple[object, NDArray[np.uint8]]] = {}  # the last legend drawn, light and sharp
         for pen in self.pens:
             pen.ax.add_artist(pen)
         self.figure.add_artist(self.legend)
@@ -104,8 +105,14 @@ class Canvas:
         renderer = self.agg.get_renderer()
         pixels = np.asarray(renderer.buffer_rgba())
         pixels[:] = background
-        for artist in (*self.pens, self.legend):
-            artist.draw(renderer)
+        for pen in self.pens:
+            pen.draw(renderer)
+        strip, entries = pixels[-self.legend.height * (1 + sharp) :], list(self.legend.entries().items())
+        if sharp in self.strips and self.strips[sharp][0] == entries:
+            strip[:] = self.strips[sharp][1]
+        else:
+            self.legend.draw(renderer)
+            self.strips[sharp] = entries, strip.copy()
         return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
 
     def jpeg(self, sharp: bool) -> bytes:

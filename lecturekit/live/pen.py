@@ -16,7 +16,7 @@ from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -43,6 +43,7 @@ class Style:
 
 
 PLAIN = Style()
+AS_IS = IdentityTransform()  # marks reach the renderer in pixels
 Painter = Callable[[RendererBase, Bbox | None, Style, Array], None]
 
 
@@ -157,6 +158,8 @@ class Pen(Artist):
     def _pixels(self, xy: Array) -> Array:
         with np.errstate(all="ignore"):
             pixels = self.ax.transData.transform(xy)
+            if np.abs(pixels).max() < FAR:
+                return pixels
             return pixels / np.maximum(np.abs(pixels).max(axis=1, keepdims=True) / FAR, 1)
 
 
@@ -164,30 +167,29 @@ def stroke(renderer: RendererBase, clip: Bbox | None, style: Style, xy: Array) -
     gc = _context(renderer, clip, style, style.width)
     if dashes := DASHES[style.dash]:
         gc.set_dashes(0, [style.width * length for length in dashes])
-    renderer.draw_path(gc, Path(xy), IdentityTransform())
+    renderer.draw_path(gc, Path(xy), AS_IS)
     gc.restore()
 
 
 def fill(renderer: RendererBase, clip: Bbox | None, style: Style, xy: Array) -> None:
     gc = _context(renderer, clip, style, 0)
-    renderer.draw_path(gc, Path(xy), IdentityTransform(), to_rgba(style.color, style.alpha))
+    renderer.draw_path(gc, Path(xy), AS_IS, to_rgba(style.color, style.alpha))
     gc.restore()
 
 
 def stamp(renderer: RendererBase, clip: Bbox | None, style: Style, xy: Array) -> None:
-    outline, transform, has_inside = _marker(style.marker)
+    outline, has_inside = _marker(style.marker, style.size * _scale(renderer))
     solid = has_inside and not style.hollow
     gc = _context(renderer, clip, style, 0 if solid else min(style.width, 1.6))
     face = to_rgba(style.color, style.alpha) if solid else None
-    sized = transform + Affine2D().scale(style.size * _scale(renderer))
-    renderer.draw_markers(gc, outline, sized, Path(xy), IdentityTransform(), face)
+    renderer.draw_markers(gc, outline, AS_IS, Path(xy), AS_IS, face)
     gc.restore()
 
 
-@lru_cache
-def _marker(name: str) -> tuple[Path, Transform, bool]:
+@lru_cache(maxsize=512)
+def _marker(name: str, pixels: float) -> tuple[Path, bool]:
     marker = MarkerStyle(name)
-    return marker.get_path(), marker.get_transform(), marker.is_filled()
+    return marker.get_path().transformed(marker.get_transform() + Affine2D().scale(pixels)), marker.is_filled()
 
 
 def _context(renderer: RendererBase, clip: Bbox | None, style: Style, width: float) -> GraphicsContextBase:
