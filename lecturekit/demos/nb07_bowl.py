@@ -7,14 +7,16 @@ from numpy.typing import ArrayLike
 
 import lecturekit as lk
 from lecturekit.demos import palette
+from lecturekit.demos.nb07_shared import parameters, with_ones
 from lecturekit.inputs import Array
 from lecturekit.live import Panel, Pen, Style
 
 __all__: list[str] = []
 
 CONTOUR = Style("#B4B4B4", "contours of J", width=1)
+BY_HAND = Style(palette.BLUE, "your line")
+RESIDUAL = Style(palette.VERMILION, "residuals", width=1.3)
 ENDS = np.array([-0.1, 2.1])
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Bowl(NamedTuple):
@@ -24,6 +26,10 @@ class Bowl(NamedTuple):
     X: Array
     y: Array
     best: Array
+
+    @classmethod
+    def of(cls, x: Array, y: Array) -> "Bowl":
+        return cls(x, with_ones(x), y, parameters(lk.least_squares(x, y)))
 
     def loss(self, theta: ArrayLike) -> Array:
         """J at one θ, or at each row of a path."""
@@ -45,11 +51,17 @@ class Bowl(NamedTuple):
         rings = np.concatenate([spacing * size * ellipse for size in (1, 2, 3.5, 5.5, 8, 11, 15, 20)]) + centre
         join(pen, rings, CONTOUR)
 
+    def guess(self, left: Pen, right: Pen, theta: Array) -> None:
+        """A line with its residuals, and its place in the bowl."""
+        left.segments(self.x, self.y, self.x, self.X @ theta, RESIDUAL)
+        left.line(ENDS, theta[0] + theta[1] * ENDS, BY_HAND)
+        right.points(theta[0], theta[1], BY_HAND, size=9)
+
     def data_panel(self, title: str) -> Panel:
         def backdrop(pen: Pen) -> None:
             pen.points(self.x, self.y, palette.DATA, size=6)
 
-        return Panel(title, "x", "y", (ENDS[0], ENDS[1]), (-1.0, 7.2), backdrop=backdrop)
+        return Panel(title, "x", "y", (ENDS[0], ENDS[1]), (-0.8, 7.9), backdrop=backdrop)
 
     def loss_panel(self, title: str) -> Panel:
         def backdrop(pen: Pen) -> None:
@@ -62,8 +74,7 @@ def noisy_line(x: ArrayLike | None = None) -> Bowl:
     """y = 1 + 1.5x + noise of standard deviation 0.5, by default at 20 even points from 0 to 2."""
     at = np.linspace(0, 2, 20) if x is None else np.asarray(x, dtype=float)
     y = 1 + 1.5 * at + 0.5 * np.random.default_rng(5).standard_normal(len(at))
-    fit = lk.least_squares(at, y)
-    return Bowl(at, np.column_stack([np.ones(len(at)), at]), y, np.append(fit.intercept, fit.coef))
+    return Bowl.of(at, y)
 
 
 def star(pen: Pen, at: ArrayLike) -> None:
@@ -86,16 +97,3 @@ def arrow(pen: Pen, tail: Array, tip: Array, style: Style, head: float = 0.2) ->
         corners = np.array([tip, tip + back + side, tip + back - side])
         join(pen, np.array([tail, tip + back]), style)
         pen.polygon(corners[:, 0], corners[:, 1], style, label=None)
-
-
-def number(value: ArrayLike, form: str = ".2f") -> str:
-    """A number for a caption."""
-    plain = float(np.asarray(value))
-    if not np.isfinite(plain):
-        return "out of range"
-    digits, _, power = f"{plain:z{form}}".partition("e")
-    return digits.replace("-", "−") + (f" × 10{str(int(power)).translate(RAISED)}" if power else "")
-
-
-def numbers(values: Array, form: str = ".2f") -> str:
-    return f"({', '.join(number(value, form) for value in values)})"

@@ -7,19 +7,18 @@ import numpy as np
 
 import lecturekit as lk
 from lecturekit.demos import palette
-from lecturekit.demos.nb07_bowl import ENDS, arrow, join, noisy_line, number, numbers, star
+from lecturekit.demos.nb07_bowl import BY_HAND, ENDS, RESIDUAL, arrow, join, noisy_line, star
+from lecturekit.demos.nb07_shared import number, numbers, with_ones
 from lecturekit.inputs import Array
 from lecturekit.live import Demo, Panel, Pen, Plugin, Slider, Style, Toggle
 from lecturekit.student import Function
 
 __all__ = ["column_space", "line_by_hand", "line_likelihood", "lost_digits"]
 
-BY_HAND = Style(palette.BLUE, "your line")
-RESIDUAL = Style(palette.VERMILION, "residuals", width=1.3)
 ROUTES = [
     (lk.solve_by_inverse, Style(palette.VERMILION, "inverse", dash="--")),
     (lk.solve_by_elimination, Style(palette.GREEN, "elimination", dash="-.")),
-    (lk.solve_by_qr, Style(palette.BLUE, "QR")),
+    (lk.solve_by_qr, Style(palette.BLACK, "QR", width=1.4)),
 ]
 
 
@@ -30,7 +29,6 @@ def line_by_hand(normal_equations: Function | None = None, **start: Any) -> Demo
 
     def draw(left: Pen, right: Pen, intercept: float, slope: float, solution: bool) -> str:
         theta = np.array([intercept, slope])
-        left.segments(bowl.x, bowl.y, bowl.x, bowl.X @ theta, RESIDUAL)
         total = number(np.sum(bowl.y - bowl.X @ theta))
         caption = f"Your line has J = {number(bowl.loss(theta))}, and its residuals add up to {total}."
         if solution:
@@ -38,16 +36,15 @@ def line_by_hand(normal_equations: Function | None = None, **start: Any) -> Demo
             left.line(ENDS, best[0] + best[1] * ENDS, palette.LEAST_SQUARES)
             star(right, best)
             caption += f" The normal equations give θ = {numbers(best)}, with J = {number(bowl.loss(best))}."
-        left.line(ENDS, intercept + slope * ENDS, BY_HAND)
-        right.points(intercept, slope, BY_HAND, size=9)
+        bowl.guess(left, right, theta)
         return caption
 
     return Demo(
         draw,
         [bowl.data_panel("Each line on the left…"), bowl.loss_panel("…is one point in a bowl")],
         {
-            "intercept": Slider("intercept", -1.0, 3.5, 2.5, step=0.02),
-            "slope": Slider("slope", -1.0, 3.5, 0.5, step=0.02),
+            "intercept": Slider("intercept", -0.5, 2.5, 2.5, step=0.02),
+            "slope": Slider("slope", 0.0, 2.5, 0.5, step=0.02),
             "solution": Toggle("show the solution", True),
         },
         presets={
@@ -83,14 +80,14 @@ def lost_digits(**start: Any) -> Demo:
     def backdrop(pen: Pen) -> None:
         for curve, (_, style) in zip(curves, ROUTES, strict=True):
             pen.line(kappas, curve, style)
-        pen.text(1e5, 13.3, "1 digit lost for each ×10", palette.BLUE, size=9.5)
+        pen.text(1e5, 13.3, "1 digit lost for each ×10", palette.BLACK, size=9.5)
         pen.text(1e5, 3.5, "2 digits lost for each ×10", palette.VERMILION, align="right", size=9.5)
 
     def draw(left: Pen, right: Pen, kappa: float) -> str:
         i = round(4 * np.log10(kappa))
-        arrow(left, np.zeros(2), np.array([1.0, 0]), Style(palette.BLACK, "column 1", width=4), head=0.1)
+        arrow(left, np.zeros(2), np.array([1.0, 0]), Style(palette.BLUE, "column 1", width=4), head=0.1)
         tip = np.array([np.cos(angles[i]), np.sin(angles[i])])
-        arrow(left, np.zeros(2), tip, Style(palette.PURPLE, "column 2", width=2), head=0.07)
+        arrow(left, np.zeros(2), tip, Style(palette.SKY, "column 2", width=2), head=0.07)
         right.vline(kappas[i], palette.GUIDE)
         for curve, (_, style) in zip(curves, ROUTES, strict=True):
             right.points(kappas[i], curve[i], style, size=9)
@@ -123,7 +120,7 @@ def lost_digits(**start: Any) -> Demo:
 def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
     """Three points and their line, beside y and its projection in three dimensions. `hat_matrix` is from `ex.HAT`."""
     x = np.array([0.0, 1, 2])
-    X = np.column_stack([np.ones(3), x])
+    X = with_ones(x)
     hat = Plugin(hat_matrix, lambda X: lk.hat_matrix(X, intercept=False), (X,))
     # The camera circles the plane's normal, so that the column space lies like a floor.
     east, north, up = np.array([[1, 1, 1], [-1, 0, 1], [-1, 2, -1]]) / np.sqrt([[3], [2], [6]])

@@ -7,7 +7,8 @@ import numpy as np
 
 import lecturekit as lk
 from lecturekit.demos import palette
-from lecturekit.demos.nb07_bowl import ENDS, Bowl, arrow, join, noisy_line, number, numbers, star
+from lecturekit.demos.nb07_bowl import Bowl, arrow, join, noisy_line, star
+from lecturekit.demos.nb07_shared import number, numbers
 from lecturekit.inputs import Array, Index
 from lecturekit.live import Counter, Demo, Panel, Pen, Plugin, Slider, Style, Toggle
 from lecturekit.student import Function
@@ -28,25 +29,27 @@ def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
     def draw(left: Pen, right: Pen, intercept: float, slope: float) -> str:
         theta = np.array([intercept, slope])
         g, outward = slope_of(bowl.X, bowl.y, theta), theta - bowl.best
-        left.segments(bowl.x, bowl.y, bowl.x, bowl.X @ theta, palette.GUIDE)
-        left.line(ENDS, intercept + slope * ENDS, color=palette.BLACK)
-        join(right, np.array([theta, bowl.best]), Style(palette.GREY, "straight to the bottom", width=1, dash="--"))
+        join(right, np.array([theta, bowl.best]), Style(palette.GREY, "to the bottom", width=1, dash="--"))
         star(right, bowl.best)
-        arrow(right, theta, theta + g / 20, Style(palette.VERMILION, "gradient ÷ 20"), head=0.3)
-        right.points(intercept, slope, palette.ACTIVE, size=8)
+        shrink = max(25.0, float(np.linalg.norm(g)) / 1.5)  # no longer arrow would fit on the axes
+        arrow(right, theta, theta + g / shrink, Style(palette.GREEN, "gradient"), head=0.3)
+        bowl.guess(left, right, theta)
         caption = f"J = {number(bowl.loss(theta))} and the gradient is {numbers(g, '.1f')}"
         lengths = np.linalg.norm(g) * np.linalg.norm(outward)
         if lengths < 1e-12:
             return f"{caption}: there is no slope to follow."
         angle = np.degrees(np.arccos(np.clip(g @ outward / lengths, -1, 1)))
-        return f"{caption}. Its opposite misses the direction of the bottom by {number(angle, '.0f')}°."
+        return (
+            f"{caption}, drawn at 1/{number(shrink, '.0f')} of its length. "
+            f"Its opposite misses the direction of the bottom by {number(angle, '.0f')}°."
+        )
 
     return Demo(
         draw,
-        [bowl.data_panel("The line and its misses"), bowl.loss_panel("The gradient points straight uphill")],
+        [bowl.data_panel("The line and its residuals"), bowl.loss_panel("The gradient points straight uphill")],
         {
-            "intercept": Slider("intercept", -1.0, 3.0, 3.0, step=0.02),
-            "slope": Slider("slope", -0.5, 3.0, 0.8, step=0.02),
+            "intercept": Slider("intercept", 0.0, 3.0, 3.0, step=0.02),
+            "slope": Slider("slope", -0.2, 2.2, 0.8, step=0.02),
         },
         presets={
             "Line too low": {"intercept": 0.4, "slope": 1.0},
@@ -70,7 +73,7 @@ def descent_step_size(descent_path: Function | None = None, **start: Any) -> Dem
         excess = _trace(left, right, bowl, path, DESCENT)
         last = np.flatnonzero(np.isfinite(excess)).max(initial=0)
         caption = (
-            f"η is {eta / limit:.0%} of the limit 2/λ_max = {limit:.4f}, so each step multiplies the error across the "
+            f"η is {eta / limit:.0%} of the limit 2/λ_max = {limit:.4f}: a step should multiply the error across the "
             f"valley by {number(1 - eta * steepest)}. In {last} steps the {EXCESS} goes from "
             f"{number(excess[0], '.3g')} to {number(excess[last], '.2g')}{': descent diverges' if eta > limit else ''}."
         )
@@ -79,7 +82,7 @@ def descent_step_size(descent_path: Function | None = None, **start: Any) -> Dem
             for _ in range(steps):
                 climb.append(climb[-1] + eta * _gradient(bowl.X, bowl.y, climb[-1]))
             reached = _trace(left, right, bowl, np.array(climb), CLIMB)[-1]
-            caption += f" With the plus sign it climbs to {number(reached, '.2g')}."
+            caption += f" The plus sign takes it to {number(reached, '.2g')}."
         return caption
 
     usual = {"plus": False}
@@ -109,9 +112,7 @@ def descent_conditioning(descent_path: Function | None = None, **start: Any) -> 
     descend = Plugin(descent_path, _descent_path, (data.X, data.y, offset, 0.01, steps))
 
     def draw(left: Pen, right: Pen, mean: float, spread: float) -> str:
-        x = mean + spread * z
-        fit = lk.least_squares(x, data.y)
-        bowl = Bowl(x, np.column_stack([np.ones(len(x)), x]), data.y, np.append(fit.intercept, fit.coef))
+        bowl = Bowl.of(mean + spread * z, data.y)
         flattest, steepest = bowl.curvatures()
         errors = descend(bowl.X, bowl.y, bowl.best + offset, 1 / steepest, steps) - bowl.best
         remaining = np.linalg.norm(errors, axis=1) / np.linalg.norm(offset)
@@ -205,7 +206,7 @@ def direct_or_iterative(**start: Any) -> Demo:
     columns = np.geomspace(1, 1e6, 61)
     styles = [
         Style(palette.GREEN, "normal equations", dash="-."),
-        Style(palette.BLACK, "QR", width=1.4, dash="--"),
+        Style(palette.BLACK, "QR", width=1.4),
         Style(DESCENT.color, DESCENT.label),
     ]
 
@@ -244,7 +245,6 @@ def direct_or_iterative(**start: Any) -> Demo:
             "digits": Slider("digits", 1, 12, 6),
         },
         presets={
-            "Small table": {"p": 10, "kappa": 10, "digits": 6},
             "Huge table": {"p": 1e5, "kappa": 10, "digits": 6},
             "Huge, narrow bowl": {"p": 1e5, "kappa": 1e4, "digits": 6},
         },
@@ -270,7 +270,7 @@ def _descent_path(X: Array, y: Array, theta: Array, eta: float, steps: int) -> A
 
 
 def _path(pen: Pen, path: Array, style: Style, dots: bool = True) -> None:
-    pen.line(path[:, 0], path[:, 1], style)
+    join(pen, path, style)
     if dots:
         pen.points(path[:, 0], path[:, 1], style, size=3.5)
     pen.points(path[0, 0], path[0, 1], palette.ACTIVE, size=8, label="start")

@@ -7,7 +7,7 @@ import numpy as np
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
-from lecturekit.demos.nb07_bowl import number
+from lecturekit.demos.nb07_shared import number, rms, with_ones, zero_line
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style, Toggle
 from lecturekit.student import Function
@@ -40,15 +40,7 @@ def sum_of_powers(polynomial_design: Function | None = None, **start: Any) -> De
     design = Plugin(polynomial_design, _polynomial_design, (x, 3))
 
     def draw(left: Pen, right: Pen, degree: int) -> str:
-        X, on_grid = design(x, degree), design(GRID, degree)
-        theta = lk.least_squares(X, y, intercept=False).coef
-        _columns(left, on_grid)
-        right.line(GRID, on_grid @ theta, palette.LEAST_SQUARES)
-        return (
-            f"X is {len(X)} × {len(theta)}. The fit misses the data by {_rms(y - X @ theta)} and the truth by "
-            f"{_rms(on_grid @ theta - datasets.wave(GRID))}, as root mean squares. "
-            f"The largest |θⱼ| is {number(np.abs(theta).max(), '.2g')}."
-        )
+        return _draw_sum(left, right, design(x, degree), design(GRID, degree), y, datasets.wave)
 
     return Demo(
         draw,
@@ -66,18 +58,9 @@ def sum_of_bumps(gaussian_design: Function | None = None, **start: Any) -> Demo:
 
     def draw(left: Pen, right: Pen, m: int, s: float) -> str:
         centres = np.linspace(0, 1, m)
-        X, on_grid = design(x, centres, s), design(GRID, centres, s)
-        if not np.isfinite(X).all():
-            return "Some entries of the design matrix are not finite numbers, so nothing can be fitted."
-        theta = lk.least_squares(X, y, intercept=False).coef
-        _columns(left, on_grid)
         left.points(centres, -0.05, CENTRES)
-        right.line(GRID, on_grid @ theta, palette.LEAST_SQUARES)
-        return (
-            f"s is {s * (m - 1):.1f} times the spacing of the centres. The fit misses the truth by "
-            f"{_rms(on_grid @ theta - datasets.bump(GRID))} (root mean square), "
-            f"and the largest |θⱼ| is {number(np.abs(theta).max(), '.2g')}."
-        )
+        caption = _draw_sum(left, right, design(x, centres, s), design(GRID, centres, s), y, datasets.bump)
+        return f"s is {s * (m - 1):.1f} times the spacing of the centres. {caption}"
 
     return Demo(
         draw,
@@ -123,7 +106,7 @@ def bumps_on_new_data(predict_with_bumps: Function | None = None, **start: Any) 
     return Demo(
         draw,
         [Panel(title, "x", "y", (-0.03, 1.53), (-0.8, 2.6), backdrop=backdrop) for title in titles],
-        {"first": Slider("new x from", 0.0, 0.5, 0.4, step=0.01), "last": Slider("up to", 0.6, 1.5, 1.0, step=0.01)},
+        {"first": Slider("new x from", 0.0, 0.5, 0.4, step=0.01), "last": Slider("up to", 0.8, 1.5, 1.0, step=0.01)},
         presets={"The training range": {"first": 0.0, "last": 1.0}, "Beyond the data": {"first": 0.0, "last": 1.5}},
         start=start,
         uses=[predict],
@@ -143,8 +126,7 @@ def basis_gallery(**start: Any) -> Demo:
         right.line(GRID, f(GRID), palette.TRUTH)
         right.line(GRID, curve, palette.LEAST_SQUARES)
         return (
-            f"With {m + 1} parameters, the {basis} basis misses the truth by {_rms(curve - f(GRID))} "
-            "(root mean square)."
+            f"With {m + 1} parameters, the {basis} basis misses the truth by {rms(curve - f(GRID))} (root mean square)."
         )
 
     def no_ticks(pen: Pen) -> None:
@@ -196,17 +178,16 @@ def global_and_local_bases(**start: Any) -> Demo:
         pen.points(x, y, palette.DATA)
         pen.ax.tick_params(labelbottom=False)
 
-    def zero(pen: Pen) -> None:
-        pen.hline(0, palette.GUIDE)
-
     return Demo(
         draw,
         [
             Panel("One point moves", "", "y", UNIT, (-0.5, 2.2), backdrop=data),
-            Panel("A global basis feels it everywhere", "x", "change in the fit", UNIT, (-0.7, 1.05), backdrop=zero),
+            Panel(
+                "A global basis feels it everywhere", "x", "change in the fit", UNIT, (-0.7, 1.05), backdrop=zero_line
+            ),
         ],
         {
-            "point": Slider("point", 1, len(x), 10),
+            "point": Slider("point", 3, len(x) - 2, 10),
             "lift": Slider("move by", 0.0, 1.0, 1.0, step=0.02),
             "wide": Choice("global", ["polynomial", "Fourier"]),
             "narrow": Choice("local", ["spline", "Gaussian", "Haar"]),
@@ -220,7 +201,7 @@ def global_and_local_bases(**start: Any) -> Demo:
 def sigmoid_and_tanh(**start: Any) -> Demo:
     """Two bases that give one fit, but only with a constant term and a doubled s."""
     (x, y), centres = datasets.sample(n=60), np.array([0.1, 0.5, 0.9])
-    styles = Style(palette.SKY, "sigmoid", width=4), Style(palette.BLACK, "tanh", width=1.6, dash="--")
+    styles = Style(palette.SKY, "sigmoid", width=4), Style(palette.VERMILION, "tanh", width=1.6, dash="--")
 
     def draw(left: Pen, right: Pen, s: float, constant: bool, doubled: bool) -> str:
         curves = []
@@ -253,7 +234,7 @@ def trend_and_season(**start: Any) -> Demo:
     years, season = np.linspace(1958, 2020, 62 * 12 + 1), np.linspace(0, 1, 101)
     powers, waves = lk.polynomial_basis(year, 6, 1980, 20), lk.fourier_basis(year, 4, 1)
     later_powers, later_waves = lk.polynomial_basis(years, 6, 1980, 20), lk.fourier_basis(years, 4, 1)
-    one_year = lk.fourier_basis(season, 4, 1)
+    one_year, top = lk.fourier_basis(season, 4, 1), 425
 
     def draw(left: Pen, right: Pen, degree: int, harmonics: int) -> str:
         X = np.hstack([powers[:, :degree], waves[:, : 2 * harmonics]])
@@ -264,9 +245,10 @@ def trend_and_season(**start: Any) -> Demo:
         right.points(12 * (year % 1), co2 - fit.intercept - X[:, :degree] @ slow, palette.DATA, size=2, alpha=0.5)
         right.line(12 * season, cycle, palette.LEAST_SQUARES)
         return (
-            f"{X.shape[1] + 1} parameters leave residuals of {_rms(co2 - fit.predict(X), '.2f')} ppmv "
+            f"{X.shape[1] + 1} parameters leave residuals of {rms(co2 - fit.predict(X), '.2f')} ppmv "
             "(root mean square). "
-            f"The season spans {np.ptp(cycle):.1f} ppmv, and the trend reaches {number(trend[-1], '.0f')} in 2020."
+            f"The season spans {np.ptp(cycle):.1f} ppmv, and the trend reaches {trend[-1]:.0f} in 2020"
+            f"{', off the top of the figure' if trend[-1] > top else ''}."
         )
 
     def record(pen: Pen) -> None:
@@ -279,7 +261,7 @@ def trend_and_season(**start: Any) -> Demo:
     return Demo(
         draw,
         [
-            Panel("Powers carry the trend", "year", "CO₂ (ppmv)", (1957, 2020), (305, 425), share=1.5, backdrop=record),
+            Panel("Powers carry the trend", "year", "CO₂ (ppmv)", (1957, 2020), (305, top), share=1.5, backdrop=record),
             Panel("Waves carry the season", "time of year", "CO₂ − trend (ppmv)", (0, 12), (-9, 9), backdrop=months),
         ],
         {"degree": Slider("degree", 1, 6, 2), "harmonics": Slider("harmonics", 0, 4, 2)},
@@ -307,11 +289,11 @@ def _basis(name: str, x: Array, m: int) -> Array:
 
 
 def _polynomial_design(x: Array, degree: int) -> Array:
-    return np.insert(lk.polynomial_basis(x, degree + 1)[:, :-1], 0, 1, axis=1)
+    return with_ones(lk.polynomial_basis(x, degree + 1)[:, :-1])
 
 
 def _gaussian_design(x: Array, centres: Array, s: float) -> Array:
-    return np.insert(lk.gaussian_basis(x, centres, s), 0, 1, axis=1)
+    return with_ones(lk.gaussian_basis(x, centres, s))
 
 
 def _predict_with_bumps(x: Array, y: Array, x_new: Array, m: int, s: float) -> Array:
@@ -328,6 +310,20 @@ def _fit_panel(title: str, x: Array, y: Array, f: Function | None = datasets.wav
     return Panel(title, "x", "y", UNIT, HEIGHTS, backdrop=backdrop)
 
 
+def _draw_sum(left: Pen, right: Pen, X: Array, on_grid: Array, y: Array, f: Function) -> str:
+    """Draw the columns and their least-squares sum, and say how near that comes to `y` and to the truth `f`."""
+    if not np.isfinite(X).all():
+        return "Some entries of the design matrix are not finite numbers, so nothing can be fitted."
+    theta = lk.least_squares(X, y, intercept=False).coef
+    _columns(left, on_grid)
+    right.line(GRID, on_grid @ theta, palette.LEAST_SQUARES)
+    return (
+        f"X is {len(X)} × {len(theta)}. The fit misses the data by {rms(y - X @ theta)} and the truth by "
+        f"{rms(on_grid @ theta - f(GRID))}, as root mean squares. "
+        f"The largest |θⱼ| is {number(np.abs(theta).max(), '.2g')}."
+    )
+
+
 def _columns(pen: Pen, columns: Array, stacked: bool = False) -> None:
     """Each column as a curve over the grid. If `stacked`, each gets a strip of its own, the first at the top."""
     count = columns.shape[1]
@@ -341,7 +337,3 @@ def _lines(pen: Pen, columns: Array, style: Style) -> None:
     """Several curves over the grid, in one stroke."""
     gapped = np.vstack([columns, np.full(columns.shape[1], np.nan)])
     pen.line(np.tile(np.append(GRID, np.nan), columns.shape[1]), gapped.T, style)
-
-
-def _rms(misses: Array, form: str = ".3f") -> str:
-    return number(np.sqrt(np.mean(misses**2)), form)

@@ -7,6 +7,7 @@ import numpy as np
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
+from lecturekit.demos.nb07_shared import parameters, rms, with_ones, zero_line
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style
 from lecturekit.student import Function
@@ -14,7 +15,13 @@ from lecturekit.student import Function
 __all__ = ["ridge_paths", "ridge_prior", "ridge_wide"]
 
 MEASUREMENTS = ("age", "sex", "bmi", "bp", "tc", "ldl", "hdl", "tch", "ltg", "glu")
-NAMED = {"bmi": palette.BLUE, "ltg": palette.GREEN, "tc": palette.VERMILION, "ldl": palette.ORANGE}
+NAMED = {
+    "bmi": palette.BLUE,
+    "ltg": palette.GREEN,
+    "tc": palette.VERMILION,
+    "ldl": palette.ORANGE,
+    "hdl": palette.PURPLE,
+}
 ZERO = 1e-9  # where an eigenvalue of 0 is drawn on a logarithmic axis
 
 
@@ -24,29 +31,29 @@ def ridge_wide(ridge_solution: Function | None = None, **start: Any) -> Demo:
     x, y = datasets.sample(datasets.wave, 12, 0.15, seed=1)
     n, truth = len(x), datasets.wave(grid)
 
-    def draw(left: Pen, right: Pen, p: int, lam: float, other: int) -> str:
-        at = np.append(x, grid)  # the centres are lopsided: a symmetric X would lose rank early, at p = 11
-        rows = _with_ones(np.exp(-0.5 * ((at[:, None] - np.linspace(0, 1.07, p)) / 0.06) ** 2))
+    def draw(left: Pen, right: Pen, m: int, lam: float, other: int) -> str:
+        at = np.append(x, grid)  # the centres are lopsided: a symmetric X would lose rank early, at m = 11
+        rows = with_ones(np.exp(-0.5 * ((at[:, None] - np.linspace(0, 1.07, m)) / 0.06) ** 2))
         X, on_grid = rows[:n], rows[n:]
         _, s, vt = np.linalg.svd(X, full_matrices=False)
-        wander = np.random.default_rng(other).standard_normal(p + 1) * 20 / np.sqrt(p)
+        wander = np.random.default_rng(other).standard_normal(m + 1) * 20 / np.sqrt(m)
         wander -= vt.T @ (vt @ wander)  # what is left has X·wander = 0, so it changes no residual
         plain = on_grid @ (vt.T @ (vt @ (y @ X) / s**2) + wander)
         left.line(grid, plain, palette.LEAST_SQUARES, width=1.8)
         left.line(grid, truth, palette.TRUTH)
 
-        order, zeros = np.arange(1, p + 2), p + 1 - len(s)
+        order, zeros = np.arange(1, m + 2), m + 1 - len(s)
         lifted = np.linalg.eigvalsh(X.T @ X + np.diag(lam * (order > 1)))[::-1]
         right.points(order, lifted, palette.RIDGE, label="XᵀX + λP", size=7)
         right.points(order, np.append(s**2, np.full(zeros, ZERO)), palette.LEAST_SQUARES, label="XᵀX", size=4)
         fit = on_grid @ solve(X, y, lam)
         left.line(grid, fit, palette.RIDGE)
         left.points(x, y, palette.ACTIVE, label="data")
-        state = f"{zeros} of its {p + 1} eigenvalues are 0" if zeros else "no eigenvalue is 0"
+        state = f"{zeros} of its {m + 1} eigenvalues are 0" if zeros else "no eigenvalue is 0"
         return (
             f"XᵀX has rank {len(s)}: {state}. The root mean square distance from the truth is "
-            f"{_rms(plain - truth):.2f} for {'this' if zeros else 'the'} least-squares fit, and "
-            f"{_rms(fit - truth):.2f} for ridge."
+            f"{rms(plain - truth, '.2f')} for {'this' if zeros else 'the'} least-squares fit, and "
+            f"{rms(fit - truth, '.2f')} for ridge."
         )
 
     def ticks(pen: Pen) -> None:
@@ -67,11 +74,11 @@ def ridge_wide(ridge_solution: Function | None = None, **start: Any) -> Demo:
             ),
         ],
         {
-            "p": Slider("columns p", 6, 80, 40),
+            "m": Slider("bumps m", 6, 80, 40),
             "lam": Slider("λ", 1e-5, 1e3, 1.0, step=0.05, log=True),
             "other": Counter("Another exact fit"),
         },
-        presets={"Few columns": {"p": 8}, "Tiny λ": {"p": 40, "lam": 1e-5}, "Huge λ": {"p": 40, "lam": 1e3}},
+        presets={"Few columns": {"m": 8}, "Tiny λ": {"m": 40, "lam": 1e-5}, "Huge λ": {"m": 40, "lam": 1e3}},
         start=start,
         uses=[solve],
     )
@@ -84,7 +91,7 @@ def ridge_paths(ridge_solution: Function | None = None, **start: Any) -> Demo:
     training = {n: np.mean((y[:n, None] - p.intercepts - x[:n] @ p.coefs.T) ** 2, axis=0) for n, p in paths.items()}
 
     def draw(left: Pen, right: Pen, lam: float, n: int) -> str:
-        path, X = paths[n], _with_ones(x[:n])
+        path, X = paths[n], with_ones(x[:n])
         draw_slopes(left, lams, path.coefs)
         right.line(lams, training[n], palette.TRAINING_ERROR)
         right.line(lams, path.errors, palette.HELD_OUT_ERROR)
@@ -136,9 +143,9 @@ def ridge_prior(ridge_solution: Function | None = None, **start: Any) -> Demo:
         left.points(x, y, palette.DATA)
         left.line(ends, plain.predict(ends), palette.LEAST_SQUARES)
         right.band(slopes, 0, np.exp(log_posterior - log_posterior.max()), palette.WINDOW, label="posterior", alpha=0.5)
-        right.line(slopes, np.exp(log_prior), palette.TRUTH, label="prior")
+        right.line(slopes, np.exp(log_prior), Style(palette.BLACK, "prior", width=1.4))
         right.line(slopes, np.exp(log_likelihood), palette.LEAST_SQUARES, label="likelihood", dash=":")
-        theta = solve(_with_ones(x), y, lam)
+        theta = solve(with_ones(x), y, lam)
         left.line(ends, theta[0] + theta[1] * ends, palette.RIDGE)
         right.vline(theta[1], palette.RIDGE)
         return (
@@ -173,31 +180,18 @@ def standardised_diabetes() -> tuple[Array, Array]:
 
 
 def draw_slopes(pen: Pen, lams: Array, coefs: Array) -> None:
-    """The ten diabetes slopes against λ: four by name, over the others in grey."""
+    """The ten diabetes slopes against λ: five by name, over the others in grey."""
     for name, slope in sorted(zip(MEASUREMENTS, coefs.T, strict=True), key=lambda pair: pair[0] in NAMED):
-        pen.line(lams, slope, Style(NAMED[name], name) if name in NAMED else Style(palette.GREY, "other six", width=1))
+        pen.line(lams, slope, Style(NAMED[name], name) if name in NAMED else Style(palette.GREY, "other five", width=1))
 
 
 def three_digits(value: float) -> str:
     return f"{float(f'{value:.3g}'):,g}"
 
 
-def zero_line(pen: Pen) -> None:
-    pen.hline(0, palette.GUIDE, dash=":")
-
-
 def _plugin(ridge_solution: Function | None) -> Plugin:
-    return Plugin(ridge_solution, _ridge, (_with_ones(np.arange(4.0)), np.array([1.0, 3, 2, 5]), 1.0))
+    return Plugin(ridge_solution, _ridge, (with_ones(np.arange(4.0)), np.array([1.0, 3, 2, 5]), 1.0))
 
 
 def _ridge(X: Array, y: Array, lam: float) -> Array:
-    fit = lk.ridge(X[:, 1:], y, lam)
-    return np.append(fit.intercept, fit.coef)
-
-
-def _with_ones(x: Array) -> Array:
-    return np.column_stack([np.ones(len(x)), x])
-
-
-def _rms(values: Array) -> float:
-    return np.sqrt(np.mean(values**2))
+    return parameters(lk.ridge(X[:, 1:], y, lam))

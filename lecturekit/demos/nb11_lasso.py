@@ -6,7 +6,8 @@ import numpy as np
 
 import lecturekit as lk
 from lecturekit.demos import palette
-from lecturekit.demos.nb10_ridge import MEASUREMENTS, draw_slopes, standardised_diabetes, three_digits, zero_line
+from lecturekit.demos.nb07_shared import zero_line, zero_lines
+from lecturekit.demos.nb10_ridge import MEASUREMENTS, draw_slopes, standardised_diabetes, three_digits
 from lecturekit.demos.nb11_solvers import lasso_coordinates, lasso_race
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider
@@ -95,11 +96,12 @@ def lasso_diamond(**start: Any) -> Demo:
     arc = np.cos(quarter) + 1j * np.sin(quarter)
     around = np.concatenate([arc, arc * 1j, -arc, arc * -1j, arc[:1]])  # quarter turns keep the corners' zeros exact
     circle = np.column_stack([around.real, around.imag])
+    root = np.linalg.cholesky([[1, 0.3], [0.3, 1]])  # RSS = least RSS + ‖(β − free)·root‖²
+    ellipse = circle[::20] @ np.linalg.inv(root)
 
-    def draw(left: Pen, right: Pen, budget: float, angle: int, correlation: float) -> str:
+    def draw(left: Pen, right: Pen, budget: float, angle: int) -> str:
         free = 2 * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
-        root = np.linalg.cholesky([[1, correlation], [correlation, 1]])  # RSS = least RSS + ‖(β − free)·root‖²
-        ellipse, readings = circle[::20] @ np.linalg.inv(root), []
+        readings = []
         for pen, style, norm in [(left, palette.RIDGE, 2), (right, palette.LASSO, 1)]:
             edge = budget * circle / np.linalg.norm(circle, norm, axis=1, keepdims=True)
             inside = np.linalg.norm(free, norm) <= budget
@@ -111,23 +113,18 @@ def lasso_diamond(**start: Any) -> Demo:
                 pen.line(across, up, palette.LEAST_SQUARES, label="equal RSS", width=width)
             pen.points(free[0], free[1], palette.LEAST_SQUARES, size=8)
             pen.points(best[0], best[1], palette.ACTIVE, label="best within budget", size=8)
-            readings.append(f"β₁ = {_exactly(best[0])} and β₂ = {_exactly(best[1])}")
+            readings.append(f"β = ({_exactly(best[0])}, {_exactly(best[1])})")
         return f"Ridge gives {readings[0]}. The lasso gives {readings[1]}."
-
-    def axes(pen: Pen) -> None:
-        pen.hline(0, palette.GUIDE)
-        pen.vline(0, palette.GUIDE)
 
     return Demo(
         draw,
         [
-            Panel(title, "β₁", "β₂", (-2.2, 3.8), (-2.1, 3.5), equal=True, backdrop=axes)
+            Panel(title, "β₁", "β₂", (-2.2, 4.2), (-2.2, 4.2), equal=True, backdrop=zero_lines)
             for title in ("A disc is touched anywhere", "A diamond, often at a corner")
         ],
         {
             "angle": Slider("direction °", 0, 90, 20),
             "budget": Slider("budget t", 0.2, 2.0, 1.0, step=0.02),
-            "correlation": Slider("correlation", -0.8, 0.8, 0.3, step=0.05),
         },
         presets={"On a corner": {"angle": 20, "budget": 1.0}, "On a side": {"angle": 45, "budget": 1.0}},
         start=start,
@@ -149,27 +146,14 @@ def lasso_paths(**start: Any) -> Demo:
         names = f"{len(kept)}: {', '.join(kept)}" if kept else "none"
         return f"At λ = {three_digits(lam)} ridge keeps {np.count_nonzero(ridge)} slopes. The lasso keeps {names}."
 
-    limits = (0.8, 1.25e5), (-40, 40)
+    def panel(title: str, coefs: Array) -> Panel:
+        return Panel(
+            title, "λ", "slope", (0.8, 1.25e5), (-40, 40), "x", backdrop=lambda pen: draw_slopes(pen, lams, coefs)
+        )
+
     return Demo(
         draw,
-        [
-            Panel(
-                "Ridge keeps every slope",
-                "λ",
-                "slope",
-                *limits,
-                "x",
-                backdrop=lambda pen: draw_slopes(pen, lams, paths[0]),
-            ),
-            Panel(
-                "The lasso drops them one by one",
-                "λ",
-                "slope",
-                *limits,
-                "x",
-                backdrop=lambda pen: draw_slopes(pen, lams, paths[1]),
-            ),
-        ],
+        [panel("Ridge keeps every slope", paths[0]), panel("The lasso drops them one by one", paths[1])],
         {"lam": Slider("λ", 1, 1e5, 1000.0, step=0.02, log=True)},
         presets={"Four slopes": {"lam": 10**3.6}, "Two slopes": {"lam": 10**4.1}},
         start=start,
@@ -207,7 +191,7 @@ def lasso_selection(**start: Any) -> Demo:
     return Demo(
         draw,
         [
-            Panel("Cross-validation picks λ to predict", "λ", "mean squared error", (1, lams[-1]), (0, 26), "x"),
+            Panel("Cross-validation picks λ to predict", "λ", "mean squared error", (0.9, 440), (0, 21), "x"),
             Panel("That λ also keeps useless columns", "column", "slope", (0, 31), (-2.8, 3.6), backdrop=zero_line),
         ],
         {

@@ -6,18 +6,19 @@ import numpy as np
 
 import lecturekit as lk
 from lecturekit.demos import palette
+from lecturekit.demos.nb07_shared import number, numbers, zero_lines
 from lecturekit.demos.nb10_ridge import MEASUREMENTS, standardised_diabetes
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style
 from lecturekit.student import Function
 
 RUNNERS = {
-    "coordinate": Style(palette.BLUE, "coordinate"),
+    "coordinate": Style(palette.LASSO.color, "coordinate"),
     "block_coordinate": Style(palette.SKY, "block", dash="--"),
     "ista": Style(palette.ORANGE, "ISTA"),
     "fista": Style(palette.VERMILION, "FISTA", width=1.5),
     "sparsa": Style(palette.GREEN, "SpaRSA", width=1.5),
-    "owlqn": Style(palette.PURPLE, "OWL-QN"),
+    "owlqn": Style(palette.BLUE, "OWL-QN"),
     "subgradient": Style(palette.BLACK, "subgradient", width=1.2),
 }
 FINISH, STEPS = 1e-10, 300
@@ -56,17 +57,13 @@ def lasso_coordinates(coordinate_update: Function | None = None, **start: Any) -
         for pen, across, up in [(left, route[:, 0], route[:, 1]), (right, count, excess.clip(min=1e-8))]:
             pen.line(across, up, palette.LASSO, label="coordinate descent")
             pen.points(across, up, palette.LASSO, label=None)
-        where = "at the minimum" if excess[-1] < 1e-12 else f"{excess[-1]:.2g} above the minimum"
-        return f"After update {updates}, β = ({route[-1, 0]:z.3f}, {route[-1, 1]:z.3f}), and the objective is {where}."
-
-    def cross(pen: Pen) -> None:
-        pen.hline(0, palette.GUIDE, dash=":")
-        pen.vline(0, palette.GUIDE, dash=":")
+        where = "at the minimum" if excess[-1] < 1e-12 else f"{number(excess[-1], '.2g')} above the minimum"
+        return f"After update {updates}, β = {numbers(route[-1], '.3f')}, and the objective is {where}."
 
     return Demo(
         draw,
         [
-            Panel("One slope moves at a time", "β₁", "β₂", (-2, 3.5), (-1, 3.5), backdrop=cross),
+            Panel("One slope moves at a time", "β₁", "β₂", (-2, 3.5), (-1, 3.5), backdrop=zero_lines),
             Panel("The objective never rises", "update", "excess over the minimum", (-0.5, 30.5), (5e-9, 200), "y"),
         ],
         {

@@ -9,6 +9,7 @@ import numpy as np
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
+from lecturekit.demos.nb07_shared import parameters, with_ones
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style
 from lecturekit.regression.linear import log_normal
@@ -39,7 +40,11 @@ def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
         left.points(across, height, palette.ACTIVE, label="moving point", size=9)
         readings = [f"least squares {plain.coef[0]:z.2f} (1)"]
         for weight, style in weights.values():
-            right.line(u, weight(u), style)
+            curve = weight(u)
+            right.line(u, curve, style)
+            if np.any(curve < 0):
+                readings.append(f"and none for {style.label}, which gives negative weights")
+                continue
             fit = lk.robust_regression(x, y, weight, "least_squares", tol=3e-3, max_steps=200)
             left.line(ends, fit.predict(ends), style)
             miss = (height - fit.intercept - fit.coef[0] * across) / fit.scale
@@ -55,7 +60,7 @@ def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
                 "x",
                 "y",
                 (-0.5, 10.5),
-                (-11, 26),
+                (-11, 16),
                 share=1.3,
                 backdrop=lambda pen: pen.points(clean_x, clean_y, palette.DATA),
             ),
@@ -69,7 +74,7 @@ def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
             ),
         ],
         {
-            "height": Slider("its y", -10.0, 25.0, -4.0, step=0.25),
+            "height": Slider("its y", -10.0, 15.0, -4.0, step=0.25),
             "across": Slider("its x", 0.0, 10.0, 9.0, step=0.1),
         },
         presets={
@@ -171,14 +176,14 @@ def mixture_steps(e_step: Function | None = None, m_step: Function | None = None
     @cache
     def run(sigma: int) -> list[tuple[Any, Array, float]]:
         """The parameters, weights and log-likelihood of each step, for as long as they make sense."""
-        parameters, states = (first, float(sigma), 0.5, y.mean(), y.std()), []
+        current, states = (first, float(sigma), 0.5, y.mean(), y.std()), []
         with np.errstate(all="ignore"):
             for _ in range(EM_STEPS + 1):
-                w, likelihood = expect(X, y, *parameters), np.logaddexp(*_log_terms(X, y, *parameters)).sum()
+                w, likelihood = expect(X, y, *current), np.logaddexp(*_log_terms(X, y, *current)).sum()
                 if not (np.isfinite(likelihood) and w.any() and np.all((w >= 0) & (w <= 1 + 1e-9))):
                     break
-                states.append((parameters, w, likelihood))
-                parameters = maximise(X, y, w)
+                states.append((current, w, likelihood))
+                current = maximise(X, y, w)
         return states
 
     for width in widths:
@@ -274,7 +279,7 @@ def lowess_weights(**start: Any) -> Demo:
 def _phones() -> tuple[Array, Array, Array, Array]:
     """The years, the design matrix with years counted from 1950, the calls, and the least-squares θ."""
     year, y = datasets.phones()
-    X = np.column_stack([np.ones(len(y)), year - 1950])
+    X = with_ones(year - 1950)
     return year, X, y, _theta(X, y, np.ones(len(y)))
 
 
@@ -284,8 +289,7 @@ def _weighted_points(pen: Pen, x: Array, y: Array, w: Array) -> None:
 
 
 def _theta(X: Array, y: Array, w: Array) -> Array:
-    fit = lk.least_squares(X[:, 1:], y, w)
-    return np.append(fit.intercept, fit.coef)
+    return parameters(lk.least_squares(X[:, 1:], y, w))
 
 
 def _cauchy(u: Array) -> Array:
@@ -294,16 +298,15 @@ def _cauchy(u: Array) -> Array:
 
 def _reweighted(X: Array, y: Array, _first: Array, phi: Function, steps: int) -> Array:
     """The demo always starts from least squares, which the library finds for itself."""
-    fit = lk.robust_regression(X[:, 1:], y, phi, "least_squares", tol=0, max_steps=steps)
-    return np.append(fit.intercept, fit.coef)
+    return parameters(lk.robust_regression(X[:, 1:], y, phi, "least_squares", tol=0, max_steps=steps))
 
 
 def _log_terms(X: Array, y: Array, theta: Array, sigma: float, p: float, mu: float, huge: float) -> tuple[Array, Array]:
     return np.log(p) + log_normal(y - X @ theta, sigma), np.log(1 - p) + log_normal(y - mu, huge)
 
 
-def _expect(X: Array, y: Array, *parameters: Any) -> Array:
-    log_a, log_b = _log_terms(X, y, *parameters)
+def _expect(X: Array, y: Array, *current: Any) -> Array:
+    log_a, log_b = _log_terms(X, y, *current)
     return np.exp(log_a - np.logaddexp(log_a, log_b))
 
 

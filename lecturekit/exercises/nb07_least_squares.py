@@ -93,6 +93,16 @@ The inverse is for writing on paper. In code, solve the $p$ equations.""",
             lambda X, y: X @ normal_equations(X, y),
         ),
         Mistake(
+            "the ½ is kept",
+            "Halving J does not move its lowest point. There is no ½ in Xᵀr = 0, so there is none in θ.",
+            lambda X, y: normal_equations(X, y) / 2,
+        ),
+        Mistake(
+            "all of lstsq's results",
+            "`np.linalg.lstsq` returns four things, and θ is the first. But try solving Xᵀr = 0 yourself.",
+            lambda X, y: np.linalg.lstsq(X, y),
+        ),
+        Mistake(
             "θ is a column",
             "Leave `y` with shape (n,). A column of shape (p, 1) would later turn `y - X @ theta` into an n × n table.",
             lambda X, y: normal_equations(X, y[:, None]),
@@ -193,6 +203,21 @@ $$\ell(\theta, \sigma) = -n \log(\sqrt{2\pi}\,\sigma) - \frac{1}{2\sigma^2} \sum
             "σ is under the square root",
             "The factor in front is 1/(√(2π)·σ), which is 1/√(2πσ²). Under the root, σ has to be squared.",
             lambda X, y, theta, sigma: len(y) * _log_scale(np.sqrt(sigma)) - _rss(X, y, theta) / (2 * sigma**2),
+        ),
+        Mistake(
+            "the square root is missing",
+            "The factor in front is 1/(√(2π)·σ), with 2π under a root.",
+            lambda X, y, theta, sigma: -len(y) * np.log(2 * np.pi * sigma) - _rss(X, y, theta) / (2 * sigma**2),
+        ),
+        Mistake(
+            "the leading term has the wrong sign",
+            "The density is *divided* by √(2π)·σ, and log(1/a) = −log a.",
+            lambda X, y, theta, sigma: -len(y) * _log_scale(sigma) - _rss(X, y, theta) / (2 * sigma**2),
+        ),
+        Mistake(
+            "not summed over the points",
+            "Those are the logarithms of the n densities, and they are right. Add them up.",
+            lambda X, y, theta, sigma: _log_scale(sigma) - (y - X @ theta) ** 2 / (2 * sigma**2),
         ),
         Mistake(
             "the ½ is missing",

@@ -90,6 +90,16 @@ Setting it to zero gives the normal equations.""",
             lambda X, y, theta: X.T * (X @ theta - y),
         ),
         Mistake(
+            "one gradient for each row",
+            "Row i of your result is the gradient of Jᵢ. J is their sum, so add the rows up.",
+            lambda X, y, theta: (X @ theta - y)[:, None] * X,
+        ),
+        Mistake(
+            "the transpose is missing",
+            "Each *column* of X must be dotted with the n misses, and the columns of X are the rows of `X.T`.",
+            lambda X, y, theta: X @ (X @ theta - y),
+        ),
+        Mistake(
             "summed over the columns too",
             "A gradient has one entry for each parameter. Add over the rows only.",
             lambda X, y, theta: gradient(X, y, theta).sum(),
@@ -209,6 +219,11 @@ With $|B| = 1$ this is SGD, and with $|B| = n$ it is plain gradient descent.""",
             "the batch is ignored",
             "That is a full step, which reads all n rows. Use only `X[batch]` and `y[batch]`.",
             lambda X, y, theta, eta, batch: theta - eta * gradient(X, y, theta),
+        ),
+        Mistake(
+            "all the rows are scaled up",
+            "The factor is right, but it is meant for the gradient of `X[batch]` and `y[batch]` alone.",
+            lambda X, y, theta, eta, batch: theta - eta * len(y) / len(batch) * gradient(X, y, theta),
         ),
         Mistake(
             "the gradient, not the next θ",

@@ -137,6 +137,16 @@ $$\phi_j(x) = \exp\left(-\frac{(x - \mu_j)^2}{2s^2}\right).$$
             lambda x, centres, s: gaussian_design(x, centres, 1 / s),
         ),
         Mistake(
+            "the 2 is squared too",
+            "The denominator is 2s², not (2s)²: square t = (x − μ)/s first, and halve it afterwards.",
+            lambda x, centres, s: gaussian_design(x, centres, s * np.sqrt(2)),
+        ),
+        Mistake(
+            "the bumps move the wrong way",
+            "A bump peaks where its exponent is 0. For that to be at x = μ, use x − μ, not x + μ.",
+            lambda x, centres, s: gaussian_design(x, -centres, s),
+        ),
+        Mistake(
             "the minus sign is missing",
             "A bump falls away from its centre, so the exponent is negative. Square first, then change the sign.",
             lambda x, centres, s: 1 / gaussian_design(x, centres, s),
@@ -189,6 +199,16 @@ So the centres are computed once, from the training `x`, and go into both design
             "x is taken to be sorted",
             "The first and last `x` need not be the smallest and largest. Use `x.min()` and `x.max()`.",
             lambda x, y, x_new, m, s: _predict(x, y, x_new, s, *[np.linspace(x[0], x[-1], m)] * 2),
+        ),
+        Mistake(
+            "the centres run from 0 to 1",
+            "That suits this notebook's figures, but `x` may lie anywhere. Go from `x.min()` to `x.max()`.",
+            lambda x, y, x_new, m, s: _predict(x, y, x_new, s, *[np.linspace(0, 1, m)] * 2),
+        ),
+        Mistake(
+            "the last centre falls short",
+            "m centres have m − 1 gaps between them. `np.linspace(a, b, m)` includes both ends.",
+            lambda x, y, x_new, m, s: _predict(x, y, x_new, s, *[_spread(x, m + 1)[:-1]] * 2),
         ),
         Mistake(
             "the fitted values, not predictions",

@@ -10,7 +10,7 @@ __all__ = ["RIDGE"]
 
 
 def ridge_solution(X: Array, y: Array, lam: float) -> NDArray[np.floating]:
-    """The θ = (β₀, β) that minimises ½‖y − Xθ‖² + (λ/2)‖β‖². The first column of X is ones."""
+    """The θ = (θ₀, β) that minimises ½‖y − Xθ‖² + (λ/2)‖β‖². The first column of X is ones."""
     P = np.eye(X.shape[1])
     P[0, 0] = 0
     return np.linalg.solve(X.T @ X + lam * P, X.T @ y)
@@ -44,6 +44,7 @@ These are the normal equations with $\lambda$ added to every diagonal entry but 
     cases=[
         {"X": [[1, 0], [1, 1], [1, 2]], "y": [1, 2, 6], "lam": 3.0},
         {"X": [[1, 1, 0], [1, 2, 3], [1, 4, 1], [1, 5, 5], [1, 7, 2]], "y": [12, 9, 15, 11, 20], "lam": 2.5},
+        {"X": [[1, -1], [1, 0.5], [1, 2], [1, 4]], "y": [3, 2.5, -1, 0.5], "lam": 0.7},
         {"X": [[1, 2, 0, 1, 3], [1, 1, 4, 0, 2], [1, 5, 1, 2, 2]], "y": [7, 3, 11], "lam": 0.4},
         {"X": [[1, 1, 1], [1, 2, 2], [1, 4, 4], [1, 7, 7]], "y": [5, 4, 9, 12], "lam": 10.0},
     ],
@@ -93,6 +94,11 @@ These are the normal equations with $\lambda$ added to every diagonal entry but 
             "the penalty is subtracted",
             "That rewards large slopes. The penalty is added to the objective, so its gradient is added too.",
             lambda X, y, lam: _solve(X, y, -lam * _slopes_only(X)),
+        ),
+        Mistake(
+            "P is not multiplied by λ",
+            "That is the fit for λ = 1, whatever `lam` is. Add `lam * P`.",
+            lambda X, y, lam: ridge_solution(X, y, 1.0),
         ),
         Mistake(
             "λ is not used",

@@ -80,6 +80,11 @@ $$\operatorname{soft}(z, \lambda) = \operatorname{sign}(z)\,\max(|z| - \lambda,\
             lambda z, lam: np.where(np.abs(z) > lam, z - lam, 0),
         ),
         Mistake(
+            "a whole array is tested at once",
+            "Python's `if` and `max` compare one number at a time. For each entry, use `np.where` or `np.maximum`.",
+            lambda z, lam: np.sign(z) * max(np.abs(z) - lam, 0),
+        ),
+        Mistake(
             "np.max for np.maximum",
             "`np.max(a, 0)` is the largest entry along axis 0. `np.maximum(a, 0)` compares each entry with 0.",
             lambda z, lam: np.sign(z) * np.max(np.abs(z) - lam, 0),
@@ -129,6 +134,11 @@ $$\beta_j \leftarrow \operatorname{soft}\!\left(\frac{\rho_j}{c_j}, \frac{\lambd
             "`y - X @ beta` has column j's present contribution taken out too. Add `X[:, j] * beta[j]` back, since "
             "that is the part being fitted afresh.",
             lambda X, y, beta, j, lam: soft_threshold(X[:, j] @ (y - X @ beta), lam) / _c(X, j),
+        ),
+        Mistake(
+            "its own coordinate is taken out twice",
+            "`y - X @ beta` has already subtracted column j's contribution. To leave it out, *add* it back.",
+            lambda X, y, beta, j, lam: soft_threshold(_rho(X, y, beta, j) - 2 * _c(X, j) * beta[j], lam) / _c(X, j),
         ),
         Mistake(
             "the column's norm is missing",

@@ -49,6 +49,14 @@ def _changed(**changes: Function) -> Function:
     return step
 
 
+def _outliers_around(mu: Function, count: Function = lambda w: np.sum(1 - w)) -> dict[str, Function]:
+    """Changes that put the outliers' mean at `mu(y, w)`, and divide their squares about it by `count(w)`."""
+    return {
+        "mu": lambda X, y, w, right: mu(y, w),
+        "sigma_huge": lambda X, y, w, right: np.sqrt((1 - w) @ (y - mu(y, w)) ** 2 / count(w)),
+    }
+
+
 def _unweighted_line(X: Array, y: Array, w: Array) -> Parameters:
     theta = weighted_least_squares(X, y, np.ones_like(y))
     return theta, np.sqrt(np.average((y - X @ theta) ** 2, weights=w)), *m_step(X, y, w)[2:]
@@ -64,7 +72,7 @@ ESTEP = Exercise(
     e_step,
     explanation=r"""Bayes' rule gives the line its share of the density at $y_i$:
 
-$$w_i = \frac{a_i}{a_i + b_i}, \qquad a_i = p\,N(y_i;\ \theta^\top x_i,\ \sigma^2), \qquad
+$$w_i = \frac{a_i}{a_i + b_i}, \qquad a_i = p\,N(y_i;\ x_i^\top\theta,\ \sigma^2), \qquad
 b_i = (1 - p)\,N(y_i;\ \mu,\ \sigma_\text{huge}^2).$$
 
 The $\sqrt{2\pi}$ cancels. The factors $1/\sigma$ and $1/\sigma_\text{huge}$ differ, so they do not.""",
@@ -111,6 +119,18 @@ The $\sqrt{2\pi}$ cancels. The factors $1/\sigma$ and $1/\sigma_\text{huge}$ dif
             _bayes(combine=lambda a, b: a),
         ),
         Mistake(
+            "the denominator adds up all the rows",
+            "Each row has its own total density: its own two terms. Do not sum over the rows.",
+            _bayes(combine=lambda a, b: a / np.sum(a + b)),
+        ),
+        Mistake(
+            "the total density has no priors",
+            "The denominator is the numerator plus its counterpart for an outlier, so it has p and 1 − p in it too.",
+            lambda X, y, theta, sigma, p, mu, sigma_huge: (
+                p * _normal(y - X @ theta, sigma) / (_normal(y - X @ theta, sigma) + _normal(y - mu, sigma_huge))
+            ),
+        ),
+        Mistake(
             "odds, not a probability",
             "Divide the line's term by the sum of both terms, so that the result lies between 0 and 1.",
             _bayes(combine=lambda a, b: a / b),
@@ -124,6 +144,11 @@ The $\sqrt{2\pi}$ cancels. The factors $1/\sigma$ and $1/\sigma_\text{huge}$ dif
             "a verdict, not a probability",
             "EM does not decide. A doubtful point keeps a weight between 0 and 1.",
             _bayes(combine=lambda a, b: 1.0 * (a > b)),
+        ),
+        Mistake(
+            "the outliers' density is given the residual",
+            "An outlier ignores the line. Compare y itself with `mu`.",
+            lambda X, y, theta, sigma, p, mu, sigma_huge: e_step(X, y, theta, sigma, p, mu + X @ theta, sigma_huge),
         ),
         Mistake(
             "the outliers are centred on the line",
@@ -208,9 +233,32 @@ Each is the usual estimate, with row $i$ counted as $w_i$ of a good point and $1
             _changed(mu=lambda X, y, w, right: y.mean(), sigma_huge=lambda X, y, w, right: y.std()),
         ),
         Mistake(
+            "μ ignores the weights",
+            "`mu` is the mean of the outliers alone. Weight each y by 1 − w.",
+            _changed(**_outliers_around(lambda y, w: y.mean())),
+        ),
+        Mistake(
+            "μ is divided by n",
+            "The outliers own only Σ(1 − w) of the n points, so divide their weighted sum by that.",
+            _changed(**_outliers_around(lambda y, w: np.mean((1 - w) * y))),
+        ),
+        Mistake(
+            "every weighted sum is divided by n",
+            "A weighted mean divides by the sum of its weights: Σw for the line, and Σ(1 − w) for the outliers.",
+            _changed(
+                sigma=lambda X, y, w, right: right["sigma"] * np.sqrt(w.mean()),
+                **_outliers_around(lambda y, w: np.mean((1 - w) * y), len),
+            ),
+        ),
+        Mistake(
             "the outliers' spread is measured from the line",
             "An outlier ignores the line. `sigma_huge` is the spread of y around `mu`.",
             _changed(sigma_huge=lambda X, y, w, right: np.average((y - X @ right["theta"]) ** 2, weights=1 - w) ** 0.5),
+        ),
+        Mistake(
+            "μ and p are swapped",
+            "The values are right. Return them in the order `theta, sigma, p, mu, sigma_huge`.",
+            _changed(mu=lambda X, y, w, right: right["p"], p=lambda X, y, w, right: right["mu"]),
         ),
         Mistake(
             "σ and p are swapped",

@@ -28,7 +28,7 @@ def reweighted_fit(X: Array, y: Array, theta: Array, phi: Function, steps: int) 
 def _first_broken_rule(w: Array) -> Array:
     """Its number, or 0. Any φ that keeps the rules is right, so they are compared in place of the weights.
 
-    `w` holds the weights of a sorted, symmetric u from −10 to 10.
+    `w` holds the weights of a sorted, symmetric u that ends with 10 and 100.
     """
     outward, slack = w[len(w) // 2 :], 1e-9
     kept = [
@@ -38,7 +38,7 @@ def _first_broken_rule(w: Array) -> Array:
         outward[-1] <= outward[0] + slack,
         abs(outward[0] - 1) <= 1e-6,
         (np.diff(outward) <= slack).all(),
-        outward[-1] <= 0.2 + slack,
+        outward[-2] <= 0.2 + slack,
     ]
     return np.array([0.0 if all(kept) else 1.0 + kept.index(False)])
 
@@ -59,15 +59,20 @@ bisquare, but its weight never quite reaches 0, as with Huber's.""",
         "Try `np.exp(-((u / c) ** 2))`, or 1 divided by something that starts at 1 and grows. Take `c` near 3.",
     ],
     cases=[
-        {"u": [-10, -1, 0, 1, 10]},
-        {"u": [-10, -6, -3, -0.5, 0, 0.5, 3, 6, 10]},
-        {"u": np.arange(-40, 41) / 4},
+        {"u": [-100, -10, -1, 0, 1, 10, 100]},
+        {"u": [-100, -10, -6, -3, -0.5, 0, 0.5, 3, 6, 10, 100]},
+        {"u": np.r_[-100, np.arange(-40, 41) / 4, 100]},
     ],
     mistakes=[
         Mistake(
             "a weight is not a finite number",
             "A point that lies exactly on the fit has u = 0, and must get the weight 1. Are you dividing by u?",
             lambda u: 1 / u**2,
+        ),
+        Mistake(
+            "a whole array is tested at once",
+            "Python's `if` and `min` compare one number at a time. For each entry, use `np.where` or `np.minimum`.",
+            lambda u: min(1, 1.345 / np.abs(u)),
         ),
         Mistake(
             "the sign of the residual matters",
@@ -159,9 +164,9 @@ and then replaces $\theta$ by the weighted least-squares fit with those weights.
     ],
     mistakes=[
         Mistake(
-            "the residuals are frozen",
-            "Every round gets the same weights, so only the first does anything. Recompute the residuals from the new "
-            "θ inside the loop, and return only after the loop has finished.",
+            "only the first round counts",
+            "That is θ after one round. Either the residuals are not recomputed from the new θ inside the loop, or "
+            "the `return` is inside it.",
             _loop(lambda phi, r, r0: phi(r0 / _scale(r0))),
         ),
         Mistake(
@@ -178,6 +183,16 @@ and then replaces $\theta$ by the weighted least-squares fit with those weights.
             "the scale is the standard deviation",
             "An outlier inflates the standard deviation, and so hides itself. Use the median of |r|, over 0.6745.",
             _loop(lambda phi, r, r0: phi(r / r.std())),
+        ),
+        Mistake(
+            "the median is of r, not of |r|",
+            "Positive and negative residuals balance, so their median is near 0. Take `np.abs` first.",
+            _loop(lambda phi, r, r0: phi(r / np.median(r) * 0.6745)),
+        ),
+        Mistake(
+            "the scale is a mean",
+            "One outlier can make the mean of |r| as large as it likes. Use the median.",
+            _loop(lambda phi, r, r0: phi(r / np.mean(np.abs(r)) * 0.6745)),
         ),
         Mistake(
             "the 0.6745 is missing",
@@ -218,6 +233,11 @@ and then replaces $\theta$ by the weighted least-squares fit with those weights.
             "the given start is ignored",
             "Start from `theta`, not from least squares: the choice of start will turn out to matter.",
             lambda X, y, theta, phi, steps: reweighted_fit(X, y, weighted_least_squares(X, y, y * 0 + 1), phi, steps),
+        ),
+        Mistake(
+            "one round too many",
+            "The start is not a round. Refit exactly `steps` times.",
+            lambda X, y, theta, phi, steps: reweighted_fit(X, y, theta, phi, steps + 1),
         ),
         Mistake(
             "one round too few",

@@ -45,3 +45,15 @@ def test_plenty_of_data_outvotes_the_prior():
     y = 3 + 2 * x + np.random.default_rng(0).standard_normal(200)
     assert f"{x @ y / (x @ x):.2f} {x @ y / (x @ x + 4):.2f}" == "1.90 1.79"
     assert "ridge slope is 1.79" in demos.ridge_prior(n=200).caption
+
+
+@pytest.mark.parametrize(
+    ("added", "name"),
+    [
+        (lambda p: 1, "λ is added to every entry"),
+        (lambda p: np.arange(p) > 0, "a vector is added in place of a matrix"),
+    ],
+)
+def test_a_broadcast_penalty_is_named_although_it_leaves_some_cases_singular(added, name):
+    verdict = ex.RIDGE.check(lambda X, y, lam: np.linalg.solve(X.T @ X + lam * added(X.shape[1]), X.T @ y))
+    assert verdict.mistake == name

@@ -89,13 +89,13 @@ def test_em_climbs_to_the_summit_that_its_start_decides(sigma, summit):
         parameters = ex.MSTEP.reference(PHONES, CALLS, ex.ESTEP.reference(PHONES, CALLS, *parameters))
     assert np.diff(likelihood).min() > -1e-10
     assert f"{likelihood[-1]:.1f}" == summit
-    assert summit in demos.mixture_steps(sigma=sigma, step=25).caption
+    assert summit in demos.mixture_steps(sigma=sigma, step=25).caption.replace("−", "-")
 
 
 def test_the_giants_capture_the_loop_from_least_squares():
     x, y = datasets.stars()
     captured = sm.RLM(y, sm.add_constant(x), sm.robust.norms.TukeyBiweight()).fit().params[1]
-    assert f"slope is {captured:+.2f}" in demos.robust_leverage().caption
+    assert f"slope is {captured:+.2f}" in demos.robust_leverage().caption.replace("−", "-")
     assert "slope is +2.25" in demos.robust_leverage(begin="robust").caption
 
 
@@ -112,3 +112,13 @@ def test_a_wrong_step_of_em_is_drawn_or_explained(name, blank):
         demo = demos.mixture_steps(**{name: mistake.function})
         assert demo.problems == [], mistake.name
         assert demo.caption.startswith(("Step 10", "EM broke down"))
+
+
+def test_a_weight_that_turns_negative_only_far_out_is_refused_and_its_figure_says_why():
+    def parabola(u):
+        return 1 - (u / 11) ** 2
+
+    assert ex.PHI.check(parabola).mistake == "a weight is negative"
+    demo = demos.robust_outlier(parabola)
+    assert not demo.problems
+    assert "gives negative weights" in demo.caption
