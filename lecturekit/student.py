@@ -34,6 +34,11 @@ def is_unfinished(outcome: object) -> bool:
     return outcome is ...
 
 
+def has_parts(result: object) -> bool:
+    """Whether a result is several things of different shapes, as in `return theta, sigma`, and not one array."""
+    return isinstance(result, tuple | list) and len({np.shape(part) for part in result}) > 1
+
+
 def describe(error: BaseException) -> str:
     """The exception in one line, with the last line of the student's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)

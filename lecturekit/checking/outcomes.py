@@ -24,17 +24,13 @@ def run(function: Function, case: Case) -> Any:
 
 def numbers(outcome: Any) -> tuple[Array, list[tuple[int, ...]]] | None:
     """All the numbers in a result, with the shapes of its parts; None if it is anything else."""
-    is_mixed = isinstance(outcome, tuple | list) and any(isinstance(part, np.ndarray) and part.ndim for part in outcome)
     try:
-        parts = [np.asarray(part) for part in (outcome if is_mixed else [outcome])]
+        parts = [np.asarray(part) for part in (outcome if student.has_parts(outcome) else [outcome])]
     except (TypeError, ValueError):
         return None
     if any(part.dtype.kind not in "biuf" for part in parts):
         return None
-    shapes = [part.shape for part in parts]
-    if is_mixed and len(set(shapes)) == 1:  # a list of rows is a matrix
-        shapes = [(len(parts), *shapes[0])]
-    return np.concatenate([part.ravel() for part in parts]).astype(float), shapes
+    return np.concatenate([part.ravel() for part in parts]).astype(float), [part.shape for part in parts]
 
 
 def agree(outcome: Any, expected: Any, tolerance: float, canonical: Callable[[Array], Array] | None) -> bool:
@@ -64,14 +60,14 @@ def table(rows: Mapping[str, Any]) -> str:
 
 
 def _text(value: Any, indent: int) -> str:
-    if isinstance(value, tuple):
-        return "(" + ", ".join(_text(part, indent + 1) for part in value) + ")"
     if callable(value):
         return getattr(value, "__name__", repr(value))
     if isinstance(value, BaseException):
         return f"({type(value).__name__})"
-    if numbers(value) is None or (isinstance(value, list) and len({np.shape(part) for part in value}) > 1):
+    if numbers(value) is None:
         return repr(value)[:200]
+    if student.has_parts(value):
+        return "(" + ", ".join(_text(part, indent + 1) for part in value) + ")"
     style: Any = {"all": lambda number: f"{number + 0.0:.6g}"}
     array = np.asarray(value, dtype=float)
     array = np.where(np.abs(array) < 1e-13 * np.abs(array[np.isfinite(array)]).max(initial=0), 0, array)  # rounding

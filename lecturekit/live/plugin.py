@@ -103,11 +103,8 @@ def credit(plugins: Sequence[Plugin]) -> str:
 
 
 def _as_floats(result: Any) -> Any:
-    return tuple(map(_as_floats, result)) if isinstance(result, tuple) else np.asarray(result, dtype=float)[()]
+    return tuple(map(_as_floats, result)) if student.has_parts(result) else np.asarray(result, dtype=float)[()]
 
 
 def _shape(result: Any) -> Any:
-    """A tuple of numbers and an array of them count as the same."""
-    if isinstance(result, tuple) and any(map(np.ndim, result)):
-        return [np.shape(part) for part in result]
-    return np.shape(result)
+    return [np.shape(part) for part in result] if student.has_parts(result) else np.shape(result)

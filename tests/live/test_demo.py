@@ -173,6 +173,12 @@ def test_a_students_function_cannot_damage_the_data_and_leaves_gaps_where_it_rai
     assert shown.problems[0].endswith("return 1 / int(t < 0.5)")
 
 
+@pytest.mark.parametrize("pack", [tuple, list])
+def test_a_result_in_several_parts_may_be_a_tuple_or_a_list(pack):
+    plugin = Plugin(lambda: pack([[1, 2], 3]), lambda: (np.zeros(2), 0.0), ())
+    np.testing.assert_equal(plugin(), (np.array([1, 2]), 3))
+
+
 def test_a_slow_function_is_sampled_coarsely_in_a_drag_and_fully_at_rest(monkeypatch):
     monkeypatch.setattr("lecturekit.live.plugin.BUDGET", -1)
     calls, curves, grid = [], [], np.linspace(0, 1, 161)
