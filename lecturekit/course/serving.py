@@ -47,6 +47,7 @@ def voila(folder: Path, first: str, options: list[str]) -> None:
 def _shared(folder: Path) -> list[str]:
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # the kernel must be the Python that has lecturekit
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads that compete with the browser make frames stutter
+    os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")  # one message fewer for each frame
     return [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--ServerApp.kernel_websocket_connection_class={__name__}.{PromptConnection.__name__}",

@@ -117,7 +117,7 @@ class Canvas:
 
     def jpeg(self, sharp: bool) -> bytes:
         """A frame for the browser. Full colour resolution keeps thin lines clean."""
-        self.picture(sharp).save(file := io.BytesIO(), "jpeg", quality=92 if sharp else 85, subsampling=0)
+        self.picture(sharp).save(file := io.BytesIO(), "jpeg", quality=92 if sharp else 80, subsampling=0)
         return file.getvalue()
 
     def png(self) -> bytes:

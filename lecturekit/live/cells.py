@@ -1,5 +1,6 @@
 """Widgets live until they are closed, so the demos of a cell are closed when that cell is run again."""
 
+import gc
 from collections.abc import Callable
 from functools import cache
 
@@ -23,8 +24,10 @@ def _pending(shell: InteractiveShell) -> list[Closer]:
     def cell_ended(result: ExecutionResult | None) -> None:
         info = result and result.info
         cell = (info.cell_id or info.raw_cell) if info else None
-        for close in by_cell.pop(cell, []):
-            close()
+        if cell in by_cell:
+            for close in by_cell.pop(cell):
+                close()
+            gc.collect()  # a figure is a cycle of references around megabytes of pixels, which would otherwise pile up
         if pending:
             by_cell[cell] = pending.copy()
             pending.clear()
