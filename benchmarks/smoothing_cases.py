@@ -23,7 +23,7 @@ QUERY = np.linspace(0, 1, 500)
 def cases() -> Iterator[Case]:
     for kind in DESIGNS:
         for n, target in [(200, 5), (700, 5), (2000, 10), (30_000, 10), (100_000, 10)]:
-            yield _line(f"{n}, {kind}", target, *_data(kind, n))
+            yield from _line(f"{n}, {kind}", target, *_data(kind, n))
         for n in (2000, 5000):
             yield _plane(f"{n}, {kind}", *_data(kind, n, 2))
         for n in (200, 700, 2000):
@@ -53,11 +53,20 @@ def _hat(x: Array, query: Array, sigma: float) -> Array:
     return hat(delta_x=np.abs(query[:, None] - x), X_train=x[:, None], X=query[:, None])
 
 
-def _line(size: str, target: float, x: Array, y: Array) -> Case:
-    peer, theirs = BARE, lambda: _hat(x, QUERY, SIGMA) @ y
+def _smoothed(x: Array, ys: Array) -> Array:
+    return _smoother(SIGMA, QUERY).fit_transform(FDataGrid(ys, x, domain_range=(0, 1))).data_matrix[..., 0]
+
+
+def _line(size: str, target: float, x: Array, y: Array) -> Iterator[Case]:
+    case = partial(
+        Case, "LLR, 500 queries", size, target=target, ours=lambda: lk.local_linear(x, y, QUERY, SIGMA), tolerance=1e-8
+    )
     if len(x) > 10_000:
-        peer, theirs = "statsmodels", lambda: KernelReg(y, x, "c", bw=[SIGMA]).fit(QUERY)[0]
-    return Case("LLR, 500 queries", size, peer, target, lambda: lk.local_linear(x, y, QUERY, SIGMA), theirs, 1e-8)
+        yield case("statsmodels", theirs=lambda: KernelReg(y, x, "c", bw=[SIGMA]).fit(QUERY)[0])
+    else:
+        yield case(BARE, theirs=lambda: _hat(x, QUERY, SIGMA) @ y)
+    if len(x) == 200:
+        yield case("scikit-fda", theirs=lambda: _smoothed(x, y)[0])
 
 
 def _plane(size: str, x: Array, y: Array) -> Case:
@@ -95,11 +104,8 @@ def _replicates(size: str, x: Array, y: Array) -> Iterator[Case]:
     ys = y + np.random.default_rng(1).normal(size=(500, len(x)))
     case = partial(Case, "500 noise replicates", size, ours=lambda: ys @ lk.smoother_matrix(x, QUERY, SIGMA).T)
 
-    def smoothed() -> Array:
-        return _smoother(SIGMA, QUERY).fit_transform(FDataGrid(ys, x, domain_range=(0, 1))).data_matrix[..., 0]
-
     yield case(BARE, 3, theirs=lambda: ys @ _hat(x, QUERY, SIGMA).T, tolerance=1e-8)
-    yield case("scikit-fda", 3, theirs=smoothed, tolerance=1e-8)
+    yield case("scikit-fda", 3, theirs=lambda: _smoothed(x, ys), tolerance=1e-8)
 
 
 def _lowess(size: str, span: float, x: Array, y: Array) -> Case:
