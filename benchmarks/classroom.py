@@ -45,7 +45,8 @@ c.Spawner.env_keep = ["PATH"]
             encoding="utf-8",
         )
         environment = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
-        hub = psutil.Popen([tools / "jupyterhub"], cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+        log = subprocess.DEVNULL
+        hub = psutil.Popen([tools / "jupyterhub"], cwd=folder, env=environment, stdout=log, stderr=log)
         try:
             browser.wait_for(f"http://127.0.0.1:{port}/hub/health", hub)
             pages = [_join(chromium, port, f"student{i}", password) for i in range(students)]

@@ -75,9 +75,8 @@ def _stops(control: Control) -> list[Any]:
     """The extremes, and three of a slider's own steps between them."""
     if not isinstance(control, Slider):
         return control.extremes()
-    widget = control.widget(control.value)
-    steps = np.unique(np.rint(np.linspace(0, 1, 5) * (widget.max - widget.min) / widget.step))
-    stops = np.minimum(widget.min + widget.step * steps, widget.max)
+    low, high, step = control.track()
+    stops = np.minimum(low + step * np.unique(np.rint(np.linspace(0, 1, 5) * (high - low) / step)), high)
     return (10.0**stops if control.log else stops.astype(int) if control.is_whole else stops.round(9)).tolist()
 
 

@@ -53,7 +53,7 @@ def whitening(solve_whitened: Function | None = None, **start: Any) -> Demo:
             Panel("A weighted fit to the data…", "x", "y", *limits),
             Panel("…is an ordinary fit after whitening", "√w · x", "√w · y", *limits),
         ],
-        {"w": Slider("weight w", 0.01, 1.0, 0.25, log=True), "seed": Counter()},
+        {"w": Slider("weight w", 1 / 64, 1.0, 0.25, log=True, step=np.log10(2) / 16), "seed": Counter()},
         presets={"Equal weights": {"w": 1.0}, "w = 1/16": {"w": 1 / 16}},
         start=start,
         uses=[solve],
@@ -106,7 +106,7 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
             ),
         ],
         {
-            "w": Slider("weight w", 0.01, 1000.0, 3.0, log=True),
+            "w": Slider("weight w", 0.01, 1000.0, 10**0.5, log=True),
             "place": Slider("its x", 0.0, 1.5, 0.9, step=0.02),
             "lift": Slider("its lift", -1.5, 1.5, 1.2, step=0.05),
         },

@@ -53,10 +53,10 @@ def sliding_line(local_weight_matrix: Function | None = None, **start: Any) -> D
         Panel(title, "x", "y", XLIM, (floor, 1.4), backdrop=lambda pen: pen.points(x, y, palette.DATA)),
         {
             "x0": Slider("query x₀", 0.0, 1.0, 0.7, step=0.005),
-            "sigma": Slider("σ", 0.04, 2.0, 0.15, log=True),
+            "sigma": Slider("σ", 0.0375, 2.4, 0.15, log=True, step=np.log10(2) / 16),
             "kernel": Choice("kernel", list(lk.KERNELS), "epanechnikov"),
         },
-        presets={"Left edge": {"x0": 0.0, "sigma": 0.15}, "Very wide": {"sigma": 2.0}},
+        presets={"Left edge": {"x0": 0.0, "sigma": 0.15}, "Very wide": {"sigma": 2.4}},
         start=start,
         uses=[weight_matrix],
     )

@@ -44,17 +44,27 @@ class Slider:
             kind = "a whole number" if self.is_whole else "a number"
             raise ValueError(f"{name} must be {kind} from {self.low:g} to {self.high:g}, not {value!r}.")
 
-    def widget(self, value: Any) -> widgets.Widget:
-        shared = {"value": value, "description": self.label}
-        if self.is_whole:
-            return widgets.IntSlider(min=self.low, max=self.high, step=self.step or 1, **shared)
+    def track(self) -> tuple[float, float, float]:
+        """The two ends and the step, in powers of ten if `log`."""
         if self.log:
             low, high = math.log10(self.low), math.log10(self.high)
-            step = self.step or (high - low) / 100
-            return widgets.FloatLogSlider(min=low, max=high, step=step, **shared)
-        step = self.step or 10 ** math.floor(math.log10((self.high - self.low) / 50))
+            return low, high, self.step or (high - low) / 100
+        fine = 1 if self.is_whole else 10 ** math.floor(math.log10((self.high - self.low) / 50))
+        return self.low, self.high, self.step or fine
+
+    def nearest_stop(self, value: float) -> float:
+        """Where the browser puts the handle for this value."""
+        low, _, step = self.track()
+        place = low + step * math.floor(((math.log10(value) if self.log else value) - low) / step + 0.5)
+        return 10**place if self.log else place
+
+    def widget(self, value: Any) -> widgets.Widget:
+        low, high, step = self.track()
+        shared = {"value": value, "description": self.label, "min": low, "max": high, "step": step}
+        if self.is_whole or self.log:
+            return (widgets.FloatLogSlider if self.log else widgets.IntSlider)(**shared)
         decimals = len(f"{step:.12f}".rstrip("0").partition(".")[2])
-        return widgets.FloatSlider(min=self.low, max=self.high, step=step, readout_format=f".{decimals}f", **shared)
+        return widgets.FloatSlider(readout_format=f".{decimals}f", **shared)
 
 
 @dataclass(frozen=True)

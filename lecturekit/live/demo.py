@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import math
 import re
 import threading
 import warnings
@@ -14,7 +15,7 @@ from typing import Any
 from lecturekit import inputs, student
 from lecturekit.live import cells
 from lecturekit.live.canvas import WIDTH, Canvas, Panel
-from lecturekit.live.controls import Control
+from lecturekit.live.controls import Control, Slider
 from lecturekit.live.plugin import Plugin, credit
 from lecturekit.live.view import View
 from lecturekit.showing import Shown
@@ -58,14 +59,10 @@ class Demo(Shown):
             self.canvas = Canvas(self.panels, height, stacked, credit(uses))
         actions = {label: partial(self.set, **setting) for label, setting in self.presets.items()}
         self.view = View(controls, self.start, self._moved, actions | ({"Reset": self.reset} if controls else {}))
+        self.values = {name: widget.value for name, widget in self.view.controls.items()}  # where the controls stand
         self._refresh(at_rest=True)
         cells.close_on_rerun(self.close)
         self.show()
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """Where the controls stand."""
-        return {name: widget.value for name, widget in self.view.controls.items()}
 
     @property
     def description(self) -> str:
@@ -83,6 +80,7 @@ class Demo(Shown):
             try:
                 for name, value in values.items():
                     self.view.controls[name].value = value
+                    self.values = self.values | {name: self.view.controls[name].value}
             finally:
                 self._listening = True
             self._refresh(at_rest=True)
@@ -120,10 +118,15 @@ class Demo(Shown):
                 raise ValueError(f"This demo has no control named {name!r}. It has: {', '.join(self.controls)}.")
             self.controls[name].check(value, name)
 
-    def _moved(self, _name: str, _value: Any) -> None:
+    def _moved(self, name: str, value: Any) -> None:
         """Draw a light frame now, and a sharp one if nothing else moves for a moment."""
         with _DRAWING:
-            if self._listening:
+            # The browser answers a value between two stops with the nearest stop. That is not a move: a preset such
+            # as "the step at its limit" must keep its exact value.
+            control, now = self.controls[name], self.values[name]
+            is_echo = isinstance(control, Slider) and math.isclose(value, control.nearest_stop(now), rel_tol=1e-7)
+            if self._listening and not is_echo:
+                self.values = self.values | {name: value}
                 self._refresh(at_rest=False)
                 with suppress(RuntimeError):  # no event loop: there is no screen either
                     self._timer = asyncio.get_running_loop().call_later(REST, self._refresh, True)

@@ -73,6 +73,17 @@ def test_a_preset_draws_one_frame_and_reset_returns_to_the_start():
     ]
 
 
+@pytest.mark.parametrize(("log", "stop", "next_stop"), [(False, 1.2, 1.3), (True, 10**0.1, 10**0.2)])
+def test_a_value_between_stops_survives_the_browser_rounding_it(log, stop, next_stop):
+    shown = Demo(level, UNIT, {"height": Slider("height", 1.0, 10.0, 5.0, step=0.1, log=log)})
+    shown.set(height=1.234)
+    shown.view.controls["height"].value = stop
+    assert shown.caption == "At 1.234."
+    shown.view.controls["height"].value = next_stop
+    shown.view.controls["height"].value = stop
+    assert shown.caption == f"At {stop:g}."
+
+
 def test_demos_share_no_state_and_leave_matplotlib_as_it_was():
     settings = mpl.rcParams["font.size"], mpl.rcParams["text.parse_math"]
     one, other = make(), make()
