@@ -16,7 +16,7 @@ _TO_NODES = np.cos(np.outer(np.arange(NODES), _ANGLES)) * np.r_[1, np.full(NODES
 
 
 class Proxies:
-    """Proxies for the sorted numbers `x`. Their places are `self.x`, measured from x[0] so that they keep their digits."""
+    """Proxies for the sorted numbers `x`. Their places, `self.x`, are measured from x[0] to keep their digits."""
 
     def __init__(self, x: Array, sigma: float) -> None:
         x = x - x[0]
