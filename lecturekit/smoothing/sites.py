@@ -11,12 +11,12 @@ class Sites:
     def __init__(self, x: Array) -> None:
         order = np.lexsort(x.T[::-1]) if x.shape[1] > 1 else np.argsort(x[:, 0])
         x = x[order]
-        is_new = np.ones(len(x), dtype=bool)
-        # 0.1 + 0.2 ties with 0.3, unless the whole column is on so fine a scale that such a step may be meant.
-        rounding, spans = 2 * EPS * np.abs(x[1:]), np.ptp(x, axis=0)
-        tie = np.where(spans <= rounding, rounding, np.minimum(rounding, 1e-10 * spans))
-        is_new[1:] = (np.abs(x[1:] - x[:-1]) > tie).any(axis=1)
-        self.x = x[is_new]
+        is_new, spans = np.arange(len(x)) == 0, np.ptp(x, axis=0)
+        for column, span in zip(x.T, spans, strict=True):
+            # 0.1 + 0.2 ties with 0.3, unless the whole column is on so fine a scale that such a step may be meant.
+            rounding = 2 * EPS * np.abs(column[1:])
+            is_new[1:] |= np.abs(np.diff(column)) > np.where(span <= rounding, span, rounding.clip(max=1e-10 * span))
+        self.x = x if is_new.all() else x[is_new]
         self.first = np.ascontiguousarray(self.x[:, 0])
         self.of_row = np.empty(len(x), dtype=np.intp)
         self.of_row[order] = np.cumsum(is_new) - 1
