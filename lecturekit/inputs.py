@@ -162,7 +162,7 @@ def _mend_for(text: str) -> str:
         (r"[+-]?\d{1,3}(\.\d{3})+(,\d*)?", "the dots mark thousands", 'thousands="." and decimal=","'),
         (r"[+-]?\d{1,3}( \d{3})+([.,]\d*)?", "the spaces mark thousands", 'thousands=" "'),
         (r"\d{1,4}[-/.]\w{1,3}([-/.]\d{1,4}([ T].*)?)?", "these are dates", "parse_dates=[...] and date_format=..."),
-        (r"\D*", "it marks a missing value", f"na_values=[{text!r}]"),
+        (r"\D*|#.*", "it marks a missing value", f"na_values=[{text!r}]"),
     ]:
         if re.fullmatch(pattern, text.strip()):
             return f" If {meaning}, read the table with pd.read_csv's option {option}."
