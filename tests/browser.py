@@ -93,7 +93,7 @@ def reveal(page, locator):
     """Scroll down the notebook until `locator` is on the screen. JupyterLab lays out only the cells near the view."""
     scroller = page.locator(".jp-WindowedPanel-outer")
     deadline = time.monotonic() + 90
-    while not locator.count():
+    while not locator.first.is_visible():
         assert time.monotonic() < deadline, f"{locator} never appeared"
         scroller.evaluate(
             "e => e.scrollTop = e.scrollTop + e.clientHeight > e.scrollHeight - 5 ? 0 : e.scrollTop + 400"

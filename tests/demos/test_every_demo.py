@@ -37,7 +37,7 @@ def test_every_control_changes_something(name):
     for control in demo.controls:
         for base in [{}, *demo.presets.values()]:
             frames = set()
-            for value in demo.controls[control].extremes()[:3]:
+            for value in [demo.start[control], *demo.controls[control].extremes()[:2]]:
                 drag(demo, demo.start | base | {control: value})
                 frames.add(pixels(demo).tobytes())
             if len(frames) > 1:
