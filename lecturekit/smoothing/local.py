@@ -42,9 +42,8 @@ class LocalFit:
                 self.proxies = proxies.Proxies(sites.first, self.sigma.min())
         self.radius = self.sigma * reach
         self.blocks = list(self._blocks(sites.first if self.proxies is None else sites.first[0] + self.proxies.x))
-        centre = query[[(b.start + b.stop) // 2 for b in self.blocks]].repeat(
-            [b.stop - b.start for b in self.blocks], 0
-        )
+        starts, stops = np.array([(block.start, block.stop) for block in self.blocks]).T
+        centre = query[(starts + stops) // 2].repeat(stops - starts, axis=0)
         u = (query - centre).T / self.unit
         self.at_query = powers(u, degree)
 
@@ -65,8 +64,7 @@ class LocalFit:
 
     def solve(self, y: Array, weights: Array) -> Array:
         """f̂ at each query, given a `y` and a prior weight for each site."""
-        multipliers, moments, trusted = self._normal_equations(y, weights)
-        fitted = (multipliers * moments).sum(axis=0)
+        fitted, _, trusted = self._normal_equations(y, weights)
         for rows, near, s in self._delicate(np.flatnonzero(~trusted), weights):
             fitted[rows] = (s * y[near]).sum(axis=1)
         return fitted
@@ -76,8 +74,7 @@ class LocalFit:
 
         Where S_ii is nearly 1 that would be 0/0, so the row is really left out, and its S_ii is 0.
         """
-        multipliers, moments, trusted = self._normal_equations(y, self.sites.count)
-        fitted = (multipliers * moments).sum(axis=0)
+        fitted, multipliers, trusted = self._normal_equations(y, self.sites.count)
         leverage = (multipliers * self.at_query).sum(axis=0) * self.kernel.shape(np.zeros(1))
         left_out = np.where(self.sites.count[own] == 1, own, -1)
         for rows, near, s in self._delicate(np.flatnonzero(~trusted | (leverage > 0.99)), self.sites.count, left_out):
@@ -89,7 +86,7 @@ class LocalFit:
         """The weight of one row at each site in each f̂: (queries, sites)."""
         count = self.sites.count
         self.kept = list(self._tiles(self.sites.x))
-        multipliers, _, trusted = self._normal_equations(count, count)
+        _, multipliers, trusted = self._normal_equations(count, count)
         s = np.zeros((len(self.query), len(count)))
         for rows, columns, k, phi in self.kept:
             np.multiply(k, multipliers[:, rows].T @ phi, out=s[rows, columns])
@@ -100,8 +97,9 @@ class LocalFit:
         return s
 
     def _normal_equations(self, y: Array, weights: Array) -> tuple[Array, Array, NDArray[np.bool_]]:
-        """(AᵀWA)⁻¹φ(x₀) and AᵀWy, whose product is f̂, and whether to trust it. Queries run along the last axis."""
-        p, wy = len(self.at_query), weights * y
+        """f̂ = aᵀAᵀWy, the multipliers a = (AᵀWA)⁻¹φ(x₀), and whether to trust them. The last axis is the query."""
+        level = np.clip(0, y[weights > 0].min(), y[weights > 0].max())  # y far from 0 would waste digits
+        p, wy = len(self.at_query), weights * (y - level)
         tiles: Iterable[Tile] = self.kept or self._tiles(self.sites.x)
         if self.proxies and not self.kept:
             weights, wy = self.proxies.gather(np.stack([weights, wy]))
@@ -120,7 +118,7 @@ class LocalFit:
             row = system[j] / np.where(trusted, system[j, j], np.inf)
             system -= system[:, j, None] * row
             system[j] = row
-        return system[:, p], moments, trusted
+        return level + (system[:, p] * moments).sum(axis=0), system[:, p], trusted
 
     def _blocks(self, x: Array) -> Iterator[slice]:
         """Runs of queries that lie close together, and whose windows mostly overlap."""

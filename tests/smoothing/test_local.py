@@ -109,6 +109,11 @@ def test_a_far_query_follows_the_line_through_the_two_nearest_points():
     assert_allclose(lk.nadaraya_watson([0, 1, 2, 3], [9, -4, 5, 7], [-1e6, 1e6], 1), [9, 7])
 
 
+def test_y_far_from_zero_keeps_its_digits():
+    x = np.arange(400.0)
+    assert_allclose(lk.local_linear(x, 2.0**40 + x / 4, x, 10, "epanechnikov") - 2.0**40, x / 4, atol=3e-4)
+
+
 def test_undetermined_slopes_are_zero():
     assert_allclose(lk.local_linear([0.1 + 0.2, 0.3, 0.3], [1, 2, 6], [0, 5], 1), 3)
     on_a_line = np.c_[np.arange(5.0), np.arange(5.0)]
