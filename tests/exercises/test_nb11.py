@@ -67,7 +67,8 @@ def test_the_race_ends_as_the_lesson_says():
     assert race.caption.index(" ISTA") < race.caption.index("FISTA")
     assert "has 0 slopes at exactly zero" in race.caption
     race.set(lam=20)
-    assert race.caption.count("at step") == 2
+    assert race.caption.startswith("Finished: OWL-QN")
+    assert "ISTA" not in race.caption
 
 
 def test_cross_validation_does_not_find_the_true_columns():
