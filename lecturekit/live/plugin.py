@@ -14,6 +14,7 @@ from lecturekit.inputs import Array
 from lecturekit.student import Function
 
 BUDGET = 0.003  # seconds for one curve in the middle of a drag
+STRIDES = 16, 8, 4, 2, 1  # through its grid, from coarse to fine
 
 
 class Plugin:
@@ -30,7 +31,7 @@ class Plugin:
             )
         self.name = getattr(function, "__name__", "function")
         self.builtin, self.function = builtin, function
-        self.hurried = False
+        self.hurried = self.may_stand_in = False
         self.error: Exception | None = None  # in this frame
         self.fault: Exception | None = None  # on the example
         if function is not None:
@@ -51,10 +52,11 @@ class Plugin:
         """`call(f, t)` for each t in `grid`, where f is the function. The built-in one gets the whole grid at once.
 
         A student's gets one t at a time, and leaves NaN where it raises. In a drag, a slow one is called on as fine
-        a grid as time allows and its values are joined by lines; the frame at rest has them all.
+        a grid as time allows and its values are joined by lines. If it is too slow for that, and gave the built-in
+        one's values at the last rest, the built-in one stands in. The frame at rest is always all the student's.
         """
         points, function = np.asarray(grid, dtype=float), self.function
-        if function is None:
+        if function is None or (self.hurried and self.may_stand_in):
             return np.asarray(call(self.builtin, points))
 
         def guarded(*arguments: Any) -> Any:
@@ -63,7 +65,7 @@ class Plugin:
         n, started = len(points), time.perf_counter()
         values, done = np.full(n, np.nan), np.zeros(n, dtype=bool)
         with student.quietly(), redirect_stdout(io.StringIO()):
-            for stride in (16, 8, 4, 2, 1) if self.hurried and points.ndim == 1 and n > 64 else (1,):
+            for stride in STRIDES if self.hurried and points.ndim == 1 and n > 64 else (1,):
                 for i in [*range(0, n - 1, stride), n - 1]:
                     if not done[i]:
                         done[i] = True
@@ -73,6 +75,9 @@ class Plugin:
                             self.error = error
                 if 2 * (time.perf_counter() - started) > BUDGET:
                     break
+            if not self.hurried:
+                is_slow = (time.perf_counter() - started) / STRIDES[0] > BUDGET
+                self.may_stand_in = is_slow and np.allclose(values, call(self.builtin, points), equal_nan=True)
         return values if done.all() else np.interp(np.arange(n), np.flatnonzero(done), values[done])
 
     def _try_out(self, example: tuple[Any, ...]) -> None:

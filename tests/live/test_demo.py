@@ -190,14 +190,16 @@ def test_a_result_in_several_parts_may_be_a_tuple_or_a_list(pack):
     np.testing.assert_equal(plugin(), (np.array([1, 2]), 3))
 
 
-def test_a_slow_function_is_sampled_coarsely_in_a_drag_and_fully_at_rest(monkeypatch):
+@pytest.mark.parametrize(("builtin", "calls_in_a_drag"), [(np.sin, 11), (np.square, 0)], ids=["wrong", "right"])
+def test_a_slow_function_is_spared_in_a_drag_and_drawn_fully_at_rest(monkeypatch, builtin, calls_in_a_drag):
     monkeypatch.setattr("lecturekit.live.plugin.BUDGET", -1)
     calls, curves, grid = [], [], np.linspace(0, 1, 161)
-    plugin = Plugin(lambda t: calls.append(t) or t * t, np.square, (0.5,))
+    plugin = Plugin(lambda t: calls.append(t) or t * t, builtin, (0.5,))
     shown = make(lambda pen, height: curves.append(plugin.sweep(grid, lambda f, t: f(t))), uses=[plugin])
     calls.clear()
     shown.view.controls["height"].value = 0.5
-    assert len(calls) == 11
+    assert len(calls) == calls_in_a_drag
     np.testing.assert_allclose(curves[-1], grid**2, atol=0.003)
     shown.reset()
+    assert len(calls) == calls_in_a_drag + len(grid)
     np.testing.assert_equal(curves[-1], grid**2)
