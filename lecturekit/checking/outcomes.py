@@ -49,7 +49,7 @@ def agree(outcome: Any, expected: Any, tolerance: float, canonical: Callable[[Ar
 def shape_in_words(outcome: Any) -> str:
     found = numbers(outcome)
     if found is None:
-        return "nothing" if outcome is None else f"a {type(outcome).__name__} that is not made of numbers"
+        return f"a {type(outcome).__name__} that is not made of numbers"
     return " and ".join(f"an array of shape {shape}" if shape else "one number" for shape in found[1])
 
 

@@ -10,6 +10,7 @@ from numpy.polynomial.polynomial import polyval
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
+from lecturekit.demos.captions import fixed
 from lecturekit.inputs import Array
 from lecturekit.live import Counter, Demo, Panel, Pen, Plugin, Slider, Toggle
 from lecturekit.student import Function
@@ -50,12 +51,10 @@ def global_polynomial(fit_polynomial: Function | None = None, **start: Any) -> D
         right.points(degree, misses[degree], palette.LEAST_SQUARES, label=None, size=10)
         at = np.abs(curve - truth).argmax()
         sentence = (
-            f"Degree {degree}: the worst miss of the truth is {_number(abs(curve - truth)[at])}, at x = {GRID[at]:.2f}."
+            f"Degree {degree}: the worst miss of the truth is {fixed(abs(curve - truth)[at])}, at x = {GRID[at]:.2f}."
         )
         return (
-            f"{sentence} The lift moves the curve by up to {_number(np.abs(curve - before).max())}."
-            if lift
-            else sentence
+            f"{sentence} The lift moves the curve by up to {fixed(np.abs(curve - before).max())}." if lift else sentence
         )
 
     return Demo(
@@ -106,7 +105,7 @@ def sliding_window(local_average: Function | None = None, **start: Any) -> Demo:
         pen.points(x[inside], y[inside], palette.ACTIVE, size=7, label="in the window")
         pen.points(x0, here, palette.LOCAL_AVERAGE, size=11, marker="D", label=None)
         window = f"The window at x₀ = {x0:.2f} holds {inside.sum()} of the {len(x)} points"
-        estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {_number(here)}"
+        estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {fixed(here)}"
         return f"{window}, and {estimate}. The truth there is {f(x0):.2f}."
 
     return Demo(
@@ -155,7 +154,7 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
         top.points(x[inside], y[inside], palette.ACTIVE, size=8)
         top.points(x0, here, palette.LOCAL_AVERAGE, size=10, marker="D", label=None)
         bottom.line(grid, counts, color=palette.BLACK, width=1.5, label="points in the window")
-        estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {_number(here)}"
+        estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {fixed(here)}"
         empty = f"{np.mean(counts == 0):.0%} of the windows are empty." if not counts.all() else "No window is empty."
         return f"The window at x₀ = {x0:.3f} holds {inside.sum()} of the 10 points, and {estimate}. {empty}"
 
@@ -205,9 +204,7 @@ def motorcycle_average(local_average: Function | None = None, **start: Any) -> D
         if not known.any():
             return f"The {name} has no value anywhere."
         early = np.abs(curve[known & (grid < 12)]).max(initial=0)
-        return (
-            f"The {name} dips to {_number(curve[known].min(), 0)} g, and strays {early:.0f} g from zero before 12 ms."
-        )
+        return f"The {name} dips to {fixed(curve[known].min(), 0)} g, and strays {early:.0f} g from zero before 12 ms."
 
     def draw(pen: Pen, delta: float, degree: int, compare: bool) -> str:
         curve = _averages(average, x, y, grid, delta)
@@ -275,7 +272,3 @@ def _averages(average: Plugin, x: Array, y: Array, at: Array, delta: float) -> A
     """An empty window gives NaN without a warning, as each caption explains it."""
     with warnings.catch_warnings(action="ignore", category=lk.EmptyWindowWarning):
         return average.sweep(at, lambda g, t: g(x, y, t, delta))
-
-
-def _number(value: float, decimals: int = 2) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−") if np.isfinite(value) else "undefined"

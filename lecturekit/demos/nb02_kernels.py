@@ -8,6 +8,7 @@ import numpy as np
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
+from lecturekit.demos.captions import fixed
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style, Toggle
 from lecturekit.student import Function
@@ -47,7 +48,7 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
         bottom.segments(x, 0, x, shares, palette.ACTIVE, width=2)
         bottom.points(x, shares, palette.ACTIVE, size=4)
         return (
-            f"At x₀ = {x0:.2f} the estimate is {_number(here)} and the truth is {f(x0):.2f}. The heaviest point has "
+            f"At x₀ = {x0:.2f} the estimate is {fixed(here)} and the truth is {f(x0):.2f}. The heaviest point has "
             f"{shares.max():.0%} of the weight, and {np.sum(shares >= 0.01)} of the 25 have at least 1%."
         )
 
@@ -166,9 +167,9 @@ def kernel_shapes(
         edge = "height, slope and curvature are all continuous"
         for name, (inside, outside) in zip(("height", "slope", "curvature"), sides, strict=True):
             if abs(inside - outside) > 0.01:
-                edge = f"the {name} jumps from {_number(inside)} to {_number(outside)}"
+                edge = f"the {name} jumps from {fixed(inside)} to {fixed(outside)}"
                 break
-        return f"The {style.label} profile's area within ±{reach:.2f} is {_number(area, 3)}. At t = 1, {edge}."
+        return f"The {style.label} profile's area within ±{reach:.2f} is {fixed(area, 3)}. At t = 1, {edge}."
 
     def guides(pen: Pen) -> None:
         pen.hline(0, palette.GUIDE)
@@ -209,8 +210,8 @@ def kernel_stretch(scaled_kernel: Function | None = None, **start: Any) -> Demo:
         left.line(u, heights, color=palette.BLUE, label="Epanechnikov kernel")
         right.line(r, total, color=palette.BLUE)
         return (
-            f"With σ = {sigma:.2f} and d = {d}, the peak is {_number(heights.max() / profile(u).max())} times "
-            f"as high as with σ = 1, and the whole integral is {_number(total[-1])}."
+            f"With σ = {sigma:.2f} and d = {d}, the peak is {fixed(heights.max() / profile(u).max())} times "
+            f"as high as with σ = 1, and the whole integral is {fixed(total[-1])}."
         )
 
     return Demo(
@@ -245,7 +246,7 @@ def equal_sigma(**start: Any) -> Demo:
             curve = lk.nadaraya_watson(x, y, grid, width, name)
             left.line(u, lk.smoothing_kernel(u, width, name), style)
             right.line(grid, curve, style)
-            dips.append(f"{style.label} {_number(curve.min(), 0)}")
+            dips.append(f"{style.label} {fixed(curve.min(), 0)}")
         setting = "a spread of" if matched else "σ ="
         return f"With {setting} {sigma:.1f} ms for all four, the lowest points, in g, are: {', '.join(dips)}."
 
@@ -279,7 +280,3 @@ def _epanechnikov(t: Array, d: int) -> Array:
 
 def _scaled(u: Array, sigma: float, _profile: Function) -> Array:
     return lk.smoothing_kernel(u, sigma, "epanechnikov")
-
-
-def _number(value: float, decimals: int = 2) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−") if np.isfinite(value) else "undefined"

@@ -8,6 +8,7 @@ import numpy as np
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
+from lecturekit.demos.captions import signed
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style, Toggle
 from lecturekit.student import Function
@@ -69,7 +70,7 @@ def boundary_bias(bias: Function | None = None, **start: Any) -> Demo:
                 else:
                     miss = estimator(x, f(x), at) - f(at)
                 _curve(bottom, at, miss, style)
-                readings.append(f"{style.label} {_signed(miss[-1])}")
+                readings.append(f"{style.label} {signed(miss[-1])}")
         if not readings:
             return "Tick an estimator to see its fit and its bias."
         place = "in a boundary zone" if min(x0, 1 - x0) < zone else "in the interior"
@@ -187,7 +188,3 @@ def _curve(pen: Pen, at: Array, values: Array, style: Style) -> None:
     """A curve over the grid, and a dot for the last value, which is at the query point."""
     pen.line(at[:-1], values[:-1], style)
     pen.points(at[-1], values[-1], style, size=9, label=None)
-
-
-def _signed(value: float) -> str:
-    return "undefined" if np.isnan(value) else f"{value:+z.3f}"

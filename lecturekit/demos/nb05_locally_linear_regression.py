@@ -10,6 +10,7 @@ from matplotlib.colors import Normalize
 import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.demos import palette
+from lecturekit.demos.captions import signed
 from lecturekit.inputs import Array
 from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style
 from lecturekit.student import Function
@@ -43,7 +44,7 @@ def sliding_line(local_weight_matrix: Function | None = None, **start: Any) -> D
         pen.line(x0 + reach, line.predict(reach), LOCAL_LINE)
         pen.points(x0, line.intercept, palette.LLR, size=11, label=None)
         return (
-            f"At x₀ = {x0:.2f} the local line has slope {_signed(line.coef[0], 2)}. "
+            f"At x₀ = {x0:.2f} the local line has slope {signed(line.coef[0], 2)}. "
             f"We keep only its height there, {line.intercept:z.3f}, which is one point of the LLR curve."
         )
 
@@ -77,7 +78,7 @@ def line_against_average(local_linear: Function | None = None, **start: Any) -> 
         for style, fit in zip(ESTIMATORS, fits, strict=True):
             pen.line(GRID, fit, style, width=2.2 if style is palette.LLR else 4)  # the two coincide in the interior
             miss = fit - f(GRID)
-            readings.append(f"{style.label} {_signed(miss[0])} and {_signed(miss[len(GRID) // 2])}")
+            readings.append(f"{style.label} {signed(miss[0])} and {signed(miss[len(GRID) // 2])}")
         return f"Estimate minus truth, at x = 0 and at x = 0.5: {'; '.join(readings)}."
 
     usual = {"sigma": 0.18, "kernel": "epanechnikov", "noise": 0.0}
@@ -113,8 +114,8 @@ def effective_weights(**start: Any) -> Demo:
             pen.segments(x, 0, x, s.clip(max=0), palette.ACTIVE, width=3.5, label="negative weight")
             pen.points(x0 + s @ (x - x0), -0.17, palette.ACTIVE, marker="^", size=9, label="balance point Σ sᵢxᵢ")
         return (
-            f"Lopsidedness: Nadaraya–Watson {_signed(average @ (x - x0))}, LLR {_signed(line @ (x - x0))}. "
-            f"LLR's negative weights add up to {_signed(line.clip(max=0).sum(), 2)}, "
+            f"Lopsidedness: Nadaraya–Watson {signed(average @ (x - x0))}, LLR {signed(line @ (x - x0))}. "
+            f"LLR's negative weights add up to {signed(line.clip(max=0).sum(), 2)}, "
             f"and its variance is {line @ line / (average @ average):.1f} times Nadaraya–Watson's."
         )
 
@@ -241,7 +242,3 @@ def ethanol_surface(**start: Any) -> Demo:
 
 def _weight_matrix(x: Array, x0: float, sigma: float, k: lk.Kernel) -> Array:
     return np.diag(k(x - x0, sigma))
-
-
-def _signed(value: float, decimals: int = 3) -> str:
-    return f"{value:+z.{decimals}f}".replace("-", "−") if np.isfinite(value) else "undefined"
