@@ -43,7 +43,7 @@ def _figure() -> tuple[Figure, Callable[[float], None]]:
     figure.subplots_adjust(0.09, 0.17, 0.99, 0.94, hspace=0.25)
     top.set(title="At an edge, every neighbour lies on one side", ylabel="y", xlim=(-0.02, 1.02), ylim=(-0.2, 1.35))
     top.tick_params(labelbottom=False)
-    bottom.set(title="The exact bias", xlabel="x", ylabel="bias", xlim=(-0.02, 1.02), ylim=(-0.52, 0.36))
+    bottom.set(title="The exact bias", xlabel="x", ylabel="bias", xlim=(-0.02, 1.02), ylim=(-0.66, 0.4))
     (window,) = top.fill([0], [0], alpha=0.5, label="window")
     top.plot(X, Y, ".", color="grey", label="data")
     active = top.scatter(X, Y, color="black")

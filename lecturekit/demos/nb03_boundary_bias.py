@@ -94,7 +94,7 @@ def boundary_bias(bias: Function | None = None, **start: Any) -> Demo:
                 "x",
                 "bias",
                 (-0.02, 1.02),
-                (-0.52, 0.36),
+                (-0.66, 0.4),
                 backdrop=lambda pen: pen.hline(0, palette.GUIDE),
             ),
         ],
