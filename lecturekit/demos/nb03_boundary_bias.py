@@ -95,7 +95,7 @@ def boundary_bias(bias: Function | None = None, **start: Any) -> Demo:
                 "bias",
                 (-0.02, 1.02),
                 (-0.66, 0.4),
-                backdrop=lambda pen: pen.hline(0, palette.GUIDE),
+                backdrop=lambda pen: (pen.hline(0, palette.GUIDE), pen.ax.set_yticks([-0.5, -0.25, 0, 0.25])),
             ),
         ],
         {
