@@ -95,7 +95,7 @@ def boundary_bias(bias: Function | None = None, **start: Any) -> Demo:
                 "bias",
                 (-0.02, 1.02),
                 (-0.66, 0.4),
-                backdrop=lambda pen: (pen.hline(0, palette.GUIDE), pen.ax.set_yticks([-0.5, -0.25, 0, 0.25])),
+                backdrop=_bias_axis,
             ),
         ],
         {
@@ -175,6 +175,11 @@ def bias_rates(**start: Any) -> Demo:
 
 def _nadaraya_watson_bias(x: Array, f: Function, x0: Array, sigma: float, k: lk.Kernel) -> Array:
     return lk.nadaraya_watson(x, f(x), x0, sigma, k) - f(x0)
+
+
+def _bias_axis(pen: Pen) -> None:
+    pen.hline(0, palette.GUIDE)
+    pen.ax.set_yticks([-0.5, -0.25, 0, 0.25])
 
 
 def _sample(n: int, noise: float, seed: int, sparse: bool) -> tuple[Array, Array]:
