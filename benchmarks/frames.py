@@ -13,7 +13,7 @@ from lecturekit import demos
 from lecturekit.inputs import Array
 from lecturekit.live import Control, Demo, Slider
 from lecturekit.live.canvas import Canvas
-from lecturekit.student import Function
+from lecturekit.student_code import Function
 from tests.catalogue import DEMOS, keys_for
 
 Setting = Mapping[str, Any]

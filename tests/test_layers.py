@@ -11,11 +11,13 @@ import lecturekit
 
 PACKAGE = Path(lecturekit.__file__).parent
 LAYERS = [
-    {"inputs", "student", "showing"},
+    {"inputs", "capture"},
+    {"student_code", "notebook_display"},
     {"smoothing", "regression"},
     {"__init__"},
-    {"datasets"},
+    {"datasets", "textbook"},
     {"live", "checking"},
+    {"lessons"},
     {"demos", "exercises"},
     {"course"},
     {"cli"},
@@ -37,7 +39,7 @@ def imported_parts(module):
 @pytest.mark.parametrize("module", MODULES, ids=str)
 def test_a_module_imports_only_from_below(module):
     own = module.parts[0].removesuffix(".py")
-    ceiling = 1 if own in ("live", "checking") else LEVEL[own]  # those two know no statistics
+    ceiling = LEVEL["smoothing"] if own in ("live", "checking") else LEVEL[own]  # those two know no statistics
     assert [part for part in imported_parts(module) if part != own and LEVEL[part] >= ceiling] == []
 
 

@@ -5,16 +5,13 @@ import inspect
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
-from lecturekit import student
-from lecturekit.checking import outcomes
+from lecturekit.checking.judging import judge
 from lecturekit.checking.notes import SIGNS, Note, Status, Verdict, fenced, folded
 from lecturekit.checking.outcomes import Case
-from lecturekit.inputs import Array
-from lecturekit.student import Function
+from lecturekit.inputs import Array, Function
 
 
 @dataclass(frozen=True)
@@ -48,7 +45,7 @@ class Exercise:
 
     def check(self, function: Function) -> Verdict:
         """Say whether `function` is right, and if not, what is wrong and why. This never raises."""
-        verdict = self._judge(function)
+        verdict = judge(self, function)
         self.status = verdict.status
         return verdict
 
@@ -71,74 +68,14 @@ class Exercise:
         (definition,) = ast.parse(text).body
         assert isinstance(definition, ast.FunctionDef) and definition.returns
         body = text.splitlines()[definition.returns.end_lineno :]
-        return "\n".join([f"def {self._signature}:", *body])
+        return "\n".join([f"def {self.signature}:", *body])
 
     @property
-    def _signature(self) -> str:
+    def signature(self) -> str:
         return f"{self.reference.__name__}({', '.join(inspect.signature(self.reference).parameters)})"
 
     def __repr__(self) -> str:
         return f"Blank {self.name}, {self.title}: use .check({self.reference.__name__}), .hint() or .key()"
-
-    def _judge(self, function: Function) -> Verdict:
-        if not callable(function) and function is not ...:
-            advice = f"Pass the function itself, without calling it: `ex.{self.name}.check({self.reference.__name__})`."
-            return Verdict("wrong", f"{self.name}: that is not a function.", advice)
-        got = [outcomes.run(function, case) for case in self.cases] if callable(function) else [...]
-        if any(map(student.is_unfinished, got)):
-            advice = f"Replace the `...` in `{self.reference.__name__}` (or in a function that it calls) and run again."
-            return Verdict("unattempted", f"{self.name} is still open.", advice)
-
-        expected = self._outcomes(self.reference)
-        failed = self._differences(got, expected)
-        remarks = []
-        for variant in (mistake for mistake in self.mistakes if mistake.harmless):
-            if excused := failed - self._differences(got, self._outcomes(variant.function)):
-                failed -= excused
-                remarks.append(f"One remark: {variant.why}")
-        if not failed:
-            return Verdict("correct", f"{self.name} is correct.", *remarks)
-
-        mistake, index = self._diagnose(got, expected, failed)
-        example = outcomes.table({**self.cases[index], "yours": got[index], "expected": expected[index]})
-        details = self._symptom(got[index], expected[index]), "For example:", fenced(example)
-        if mistake:
-            guess = "perhaps " * isinstance(got[index], BaseException)  # two slips can raise the same error
-            headline = f"{self.name} is not right yet: {guess}{mistake.name}."
-            return Verdict("wrong", headline, mistake.why, *details, mistake=mistake.name)
-        unknown = "" if details[0] else "This is not a mistake that we recognise. Work the example below by hand."
-        return Verdict("wrong", f"{self.name} is not right yet.", unknown, *details)
-
-    def _diagnose(self, got: list[Any], expected: list[Any], failed: set[int]) -> tuple[Mistake | None, int]:
-        """The mistake that best matches, and the first case that shows it.
-
-        It must match on most of the cases where either it or the answer is wrong. All would be too strict: an
-        answer may have a second slip that shows only in one corner.
-        """
-        best: tuple[float, Mistake | None, int] = 0.5, None, min(failed)
-        for mistake in (mistake for mistake in self.mistakes if not mistake.harmless):
-            theirs = self._outcomes(mistake.function)
-            matched = failed - self._differences(got, theirs)
-            share = len(matched) / len(failed | self._differences(theirs, expected))
-            if share > best[0]:
-                best = share, mistake, min(matched)
-        return best[1:]
-
-    def _symptom(self, got: Any, expected: Any) -> str:
-        """What is wrong, if it is more than the values."""
-        if isinstance(got, BaseException):
-            return f"Calling `{self._signature}` raised an error:\n\n{fenced(student.describe(got))}"
-        if got is None:
-            return "Your function returns nothing. Is its `return` missing?"
-        theirs, ours = outcomes.shape_in_words(got), outcomes.shape_in_words(expected)
-        return "" if theirs == ours else f"Your function should return {ours}, and it returns:\n\n{fenced(theirs)}"
-
-    def _outcomes(self, function: Function) -> list[Any]:
-        return [outcomes.run(function, case) for case in self.cases]
-
-    def _differences(self, got: list[Any], expected: list[Any]) -> set[int]:
-        pairs = enumerate(zip(got, expected, strict=True))
-        return {i for i, (one, other) in pairs if not outcomes.agree(one, other, self.tolerance, self.canonical)}
 
 
 def progress(*exercises: Exercise) -> Note:

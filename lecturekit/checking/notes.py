@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from lecturekit.showing import Shown
+from lecturekit.notebook_display import Shown
 
 Status = Literal["correct", "wrong", "unattempted"]
 SIGNS: dict[Status, str] = {"correct": "✓", "wrong": "✗", "unattempted": "○"}

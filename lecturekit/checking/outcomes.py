@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturekit import student
-from lecturekit.inputs import Array
-from lecturekit.student import Function
+from lecturekit import student_code
+from lecturekit.inputs import Array, Function
 
 Case = Mapping[str, Any]
 
@@ -16,8 +15,8 @@ def run(function: Function, case: Case) -> Any:
     """The result, or the exception. Lists in `case` arrive as fresh float arrays."""
     values = tuple(np.array(value, dtype=float) if isinstance(value, list) else value for value in case.values())
     try:
-        with student.quietly():
-            return function(*student.copies(values))
+        with student_code.quietly():
+            return function(*student_code.copies(values))
     except (Exception, SystemExit) as error:
         return error
 
@@ -25,7 +24,7 @@ def run(function: Function, case: Case) -> Any:
 def numbers(outcome: Any) -> tuple[Array, list[tuple[int, ...]]] | None:
     """All the numbers in a result, with the shapes of its parts; None if it is anything else."""
     try:
-        parts = [np.asarray(part) for part in (outcome if student.has_parts(outcome) else [outcome])]
+        parts = [np.asarray(part) for part in (outcome if student_code.has_parts(outcome) else [outcome])]
     except (TypeError, ValueError):
         return None
     if any(part.dtype.kind not in "biuf" for part in parts):
@@ -40,7 +39,7 @@ def agree(outcome: Any, expected: Any, tolerance: float, canonical: Callable[[Ar
     ours, theirs = numbers(expected), numbers(outcome)
     if ours is None or theirs is None or ours[1] != theirs[1]:
         return False
-    with student.quietly():
+    with student_code.quietly():
         want, got = (canonical(ours[0]), canonical(theirs[0])) if canonical else (ours[0], theirs[0])
         scale = np.abs(want[np.isfinite(want)]).max(initial=0) or 1.0
         return bool(np.allclose(got, want, rtol=0, atol=tolerance * scale, equal_nan=True))
@@ -66,7 +65,7 @@ def _text(value: Any, indent: int) -> str:
         return f"({type(value).__name__})"
     if numbers(value) is None:
         return repr(value)[:200]
-    if student.has_parts(value):
+    if student_code.has_parts(value):
         return "(" + ", ".join(_text(part, indent + 1) for part in value) + ")"
     style: Any = {"all": lambda number: f"{number + 0.0:.6g}"}
     array = np.asarray(value, dtype=float)

@@ -8,9 +8,9 @@ _PACKAGE = Path(__file__).parent.parent
 SOURCE = _PACKAGE / "notebooks" if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent / "notebooks"
 
 
-def notebooks() -> list[Path]:
-    """The course's own notebooks, in order."""
-    return sorted(SOURCE.glob("[0-9][0-9]_*.ipynb"))
+def notebooks(source: Path = SOURCE) -> list[Path]:
+    """The notebooks of an edition, in order: the course's own, unless `source` is an instructor's folder."""
+    return sorted(source.glob("[0-9][0-9]_*.ipynb"))
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -21,9 +21,9 @@ STYLE = Path(__file__).with_name("handout.css")
 FOLDED_ANSWER = re.compile(r"<details>\s*<summary>Answer</summary>.*?</details>", re.DOTALL)
 
 
-def write(folder: Path, solved: bool = False) -> Iterator[str]:
+def write(folder: Path, solved: bool = False, source: Path = files.SOURCE) -> Iterator[str]:
     """Write a page for each notebook and an index, and yield a line of progress before each."""
-    sources = files.notebooks()
+    sources = files.notebooks(source)
     folder.mkdir(parents=True, exist_ok=True)
     for name in ["index", *(source.stem for source in sources)]:
         if (page := folder / f"{name}.html").exists() and MARK.encode() not in page.read_bytes():

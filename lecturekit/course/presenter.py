@@ -5,8 +5,10 @@ import tempfile
 from pathlib import Path
 
 import nbformat
+from jupyter_server.serverapp import ServerApp
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from traitlets.config import Config
 
 from lecturekit.course import cells, files, serving
 from lecturekit.course.typesetting import markdown
@@ -15,9 +17,9 @@ STYLE = Path(__file__).with_name("presenter.css")
 OWN_PAGE = "own.ipynb"
 
 
-def present(choice: str, options: list[str]) -> None:
+def present(choice: str, options: list[str], source: Path = files.SOURCE) -> None:
     """Serve every notebook's demos, and open those of `choice`: a number, a part of a name, or a notebook file."""
-    course = {path.name: path for path in files.notebooks()}
+    course = {path.name: path for path in files.notebooks(source)}
     first = find(choice)
     pages = course if first in course.values() else course | {OWN_PAGE: first}
     notebooks = {name: _read(path) for name, path in pages.items()}
@@ -25,7 +27,7 @@ def present(choice: str, options: list[str]) -> None:
     with tempfile.TemporaryDirectory(prefix="lecturekit-") as folder:
         for name, notebook in notebooks.items():
             nbformat.write(slides(notebook, _bar(name, titles), pages[name].parent), Path(folder, name))
-        serving.voila(Path(folder), first.name if pages is course else OWN_PAGE, options)
+        _serve(Path(folder), first.name if pages is course else OWN_PAGE, options)
 
 
 def find(choice: str) -> Path:
@@ -71,3 +73,16 @@ def _bar(current: str, titles: dict[str, str]) -> str:
     )
     heading = f'<nav class="lk-bar"><b>{html.escape(titles[current])}</b>{links}</nav>'
     return f"<style>\n{STYLE.read_text(encoding='utf-8')}</style>\n\n{heading}"
+
+
+def _serve(folder: Path, first: str, options: list[str]) -> None:
+    """Voilà's pages for the notebooks in `folder`. It runs inside Jupyter Server, because alone it has no token."""
+    config = Config()
+    config.ServerApp.default_url = f"/voila/render/{first}"
+    config.ServerApp.open_browser = config.ServerApp.allow_root = True
+    config.ServerApp.jpserver_extensions = {"voila.server_extension": True}
+    # Voilà links to an icon font and to MathJax on the web. We need neither, and a dead network would stall the page.
+    policy = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'; script-src 'self' 'unsafe-inline' 'unsafe-eval'"
+    config.ServerApp.tornado_settings = {"headers": {"Content-Security-Policy": policy}}
+    config.VoilaConfiguration.show_tracebacks = True
+    ServerApp.launch_instance([*serving.shared_options(folder), *options], config=config)

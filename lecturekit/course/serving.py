@@ -4,9 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
-from traitlets.config import Config
 
 from lecturekit.course import files
 
@@ -28,23 +26,10 @@ def lab(folder: Path, options: list[str]) -> None:
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
-    LabApp.launch_instance([*_shared(folder), *settings, *options])
+    LabApp.launch_instance([*shared_options(folder), *settings, *options])
 
 
-def voila(folder: Path, first: str, options: list[str]) -> None:
-    """Voilà's pages for the notebooks in `folder`. It runs inside Jupyter Server, because alone it has no token."""
-    config = Config()
-    config.ServerApp.default_url = f"/voila/render/{first}"
-    config.ServerApp.open_browser = config.ServerApp.allow_root = True
-    config.ServerApp.jpserver_extensions = {"voila.server_extension": True}
-    # Voilà links to an icon font and to MathJax on the web. We need neither, and a dead network would stall the page.
-    policy = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'; script-src 'self' 'unsafe-inline' 'unsafe-eval'"
-    config.ServerApp.tornado_settings = {"headers": {"Content-Security-Policy": policy}}
-    config.VoilaConfiguration.show_tracebacks = True
-    ServerApp.launch_instance([*_shared(folder), *options], config=config)
-
-
-def _shared(folder: Path) -> list[str]:
+def shared_options(folder: Path) -> list[str]:
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # the kernel must be the Python that has lecturekit
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads that compete with the browser make frames stutter
     os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")  # one message fewer for each frame

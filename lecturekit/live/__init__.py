@@ -14,7 +14,8 @@
 from lecturekit.live.canvas import Panel
 from lecturekit.live.controls import Choice, Control, Counter, Slider, Toggle
 from lecturekit.live.demo import Demo
+from lecturekit.live.numerals import number
 from lecturekit.live.pen import Pen, Style
 from lecturekit.live.plugin import Plugin
 
-__all__ = ["Choice", "Control", "Counter", "Demo", "Panel", "Pen", "Plugin", "Slider", "Style", "Toggle"]
+__all__ = ["Choice", "Control", "Counter", "Demo", "Panel", "Pen", "Plugin", "Slider", "Style", "Toggle", "number"]

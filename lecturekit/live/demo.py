@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lecturekit import inputs, student
+from lecturekit import inputs, student_code
 from lecturekit.live import cells
 from lecturekit.live.canvas import WIDTH, Canvas, Panel
 from lecturekit.live.controls import Control, Slider
 from lecturekit.live.plugin import Plugin, credit
 from lecturekit.live.view import View
-from lecturekit.showing import Shown
+from lecturekit.notebook_display import Shown
 
 REST = 0.25  # seconds without a move, after which the sharp frame is drawn
 MINUS = re.compile(r"(?<!\w)-(?=\d)")  # the hyphen that Python writes for a minus sign
@@ -157,7 +157,7 @@ class Demo(Shown):
                     errors[failure] = f"Your {plugin.name} failed"
             self.error = next(iter(errors), None)
             self.warnings = list({w.category: w.message for w in caught if isinstance(w.message, Warning)}.values())
-            self.problems = [f"{what}. {student.describe(error)}" for error, what in errors.items()]
+            self.problems = [f"{what}. {student_code.describe(error)}" for error, what in errors.items()]
             self.problems += [str(w) for w in self.warnings if not isinstance(w, DeprecationWarning)]
             self.view.show(frame, self.caption, self.problems)
 

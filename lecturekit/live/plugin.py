@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecturekit import student
-from lecturekit.inputs import Array
-from lecturekit.student import Function
+from lecturekit import student_code
+from lecturekit.inputs import Array, Function
 
 BUDGET = 0.003  # seconds for one curve in the middle of a drag
 STRIDES = 16, 8, 4, 2, 1  # through its grid, from coarse to fine
@@ -42,8 +41,8 @@ class Plugin:
         if self.function is None:
             return self.builtin(*arguments)
         try:
-            with student.quietly(), redirect_stdout(io.StringIO()):
-                return _as_floats(self.function(*student.copies(arguments)))
+            with student_code.quietly(), redirect_stdout(io.StringIO()):
+                return _as_floats(self.function(*student_code.copies(arguments)))
         except Exception as error:
             self.error = error
             raise
@@ -60,11 +59,11 @@ class Plugin:
             return np.asarray(call(self.builtin, points))
 
         def guarded(*arguments: Any) -> Any:
-            return function(*student.copies(arguments))
+            return function(*student_code.copies(arguments))
 
         n, started = len(points), time.perf_counter()
         values, done = np.full(n, np.nan), np.zeros(n, dtype=bool)
-        with student.quietly(), redirect_stdout(io.StringIO()):
+        with student_code.quietly(), redirect_stdout(io.StringIO()):
             for stride in STRIDES if self.hurried and points.ndim == 1 and n > 64 else (1,):
                 for i in [*range(0, n - 1, stride), n - 1]:
                     if not done[i]:
@@ -83,16 +82,16 @@ class Plugin:
     def _try_out(self, example: tuple[Any, ...]) -> None:
         assert self.function is not None
         try:
-            with student.quietly(), redirect_stdout(io.StringIO()):
-                result, expected = self.function(*student.copies(example)), self.builtin(*example)
-            if student.is_unfinished(result):
+            with student_code.quietly(), redirect_stdout(io.StringIO()):
+                result, expected = self.function(*student_code.copies(example)), self.builtin(*example)
+            if student_code.is_unfinished(result):
                 self.function = None
             elif result is None:
                 raise ValueError("it returns nothing")
             elif _shape(_as_floats(result)) != _shape(expected):
                 raise ValueError(f"it returns shape {_shape(result)} where {_shape(expected)} is needed")
         except Exception as error:
-            self.function, self.fault = None, None if student.is_unfinished(error) else error
+            self.function, self.fault = None, None if student_code.is_unfinished(error) else error
 
 
 def credit(plugins: Sequence[Plugin]) -> str:
@@ -108,8 +107,8 @@ def credit(plugins: Sequence[Plugin]) -> str:
 
 
 def _as_floats(result: Any) -> Any:
-    return tuple(map(_as_floats, result)) if student.has_parts(result) else np.asarray(result, dtype=float)[()]
+    return tuple(map(_as_floats, result)) if student_code.has_parts(result) else np.asarray(result, dtype=float)[()]
 
 
 def _shape(result: Any) -> Any:
-    return [np.shape(part) for part in result] if student.has_parts(result) else np.shape(result)
+    return [np.shape(part) for part in result] if student_code.has_parts(result) else np.shape(result)

@@ -1,6 +1,5 @@
 """What a fit returns, and how an iteration's steps are kept."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lecturekit import inputs
+from lecturekit import capture, inputs
 from lecturekit.inputs import Array, Index
 
 HISTORY_SIZE = 1_000_000  # numbers, so 8 MB
@@ -96,5 +95,5 @@ def record(states: Iterable[tuple[Any, ...]]) -> list[NDArray[Any]]:
 def verdict(converged: bool, steps: int, trouble: str, *, quiet: bool = False) -> tuple[bool, str]:
     """An iterative fit's `converged` and `message`. If it fell short, warn at the line that asked for the fit."""
     if not (converged or quiet):
-        warnings.warn(trouble, ConvergenceWarning, stacklevel=3)
+        capture.warn(ConvergenceWarning(trouble), stacklevel=3)
     return bool(converged), f"Converged at step {steps}." if converged else trouble

@@ -4,12 +4,11 @@
 """
 
 import math
-import warnings
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lecturekit import inputs
+from lecturekit import capture, inputs
 from lecturekit.inputs import Array, Index
 from lecturekit.smoothing.kernels import BOX, KernelLike, as_kernel
 from lecturekit.smoothing.local import LocalFit
@@ -101,9 +100,8 @@ def _warn_if_empty(fit: LocalFit, fitted: Array, name: str, stacklevel: int) -> 
     if empty.any():
         needed = fit.sites.neighbour_distance(fit.query[empty], 1).max() / min(fit.kernel.support / 1.02, 1000)
         digit = 10.0 ** (math.floor(math.log10(needed or fit.unit)) - 1)
-        warnings.warn(
+        warning = EmptyWindowWarning(
             f"{empty.sum()} of {len(empty)} windows hold no point, so there is no estimate there (0/0). "
-            f"{name} = {(needed // digit + 1) * digit:.3g} would fill them all.",
-            EmptyWindowWarning,
-            stacklevel=stacklevel,
+            f"{name} = {(needed // digit + 1) * digit:.3g} would fill them all."
         )
+        capture.warn(warning, stacklevel)

@@ -1,0 +1,1 @@
+"""Notebook 0: Start here."""

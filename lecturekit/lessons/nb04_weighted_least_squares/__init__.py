@@ -1,0 +1,1 @@
+"""Notebook 4: Weighted least squares."""

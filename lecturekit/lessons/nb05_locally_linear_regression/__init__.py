@@ -1,0 +1,1 @@
+"""Notebook 5: Locally linear regression."""

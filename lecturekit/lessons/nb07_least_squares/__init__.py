@@ -1,0 +1,1 @@
+"""Notebook 7: Least squares."""

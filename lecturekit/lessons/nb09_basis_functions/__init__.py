@@ -1,0 +1,1 @@
+"""Notebook 9: Basis functions."""

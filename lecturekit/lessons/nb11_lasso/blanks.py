@@ -1,0 +1,168 @@
+"""The soft threshold, and the coordinate-descent update that is built on it."""
+
+import numpy as np
+
+from lecturekit.checking import Exercise, Mistake
+from lecturekit.inputs import Array
+from lecturekit.textbook.penalties import coordinate_update, soft_threshold
+
+__all__ = ["COORD", "SOFT"]
+
+
+def _rho(X: Array, y: Array, beta: Array, j: int) -> Array:
+    return X[:, j] @ (y - X @ beta + X[:, j] * beta[j])
+
+
+def _c(X: Array, j: int) -> Array:
+    return X[:, j] @ X[:, j]
+
+
+SOFT = Exercise(
+    "SOFT",
+    "the soft threshold",
+    soft_threshold,
+    explanation=r"""A positive minimiser must be $z - \lambda$, which needs $z > \lambda$. A negative one must be
+$z + \lambda$, which needs $z < -\lambda$. In between, only the corner at 0 is left. In one formula,
+
+$$\operatorname{soft}(z, \lambda) = \operatorname{sign}(z)\,\max(|z| - \lambda,\ 0).$$""",
+    hints=[
+        r"Set each of the two derivatives to zero. For which $z$ does each solution lie on its own side of 0?",
+        r"If $|z| > \lambda$, move $z$ towards zero by $\lambda$. Otherwise neither side has a flat spot, and the "
+        "minimum is the corner.",
+        "The size of the answer is `np.abs(z) - lam`, but never below 0: use `np.maximum`. Its sign is `np.sign(z)`.",
+    ],
+    cases=[
+        {"z": [-3, -0.5, 0.5, 3], "lam": 2.0},
+        {"z": [4, -1.5, 0, 1.5, -2.2, 0.3], "lam": 1.5},
+        {"z": [0.9, -0.1, -7], "lam": 0.25},
+        {"z": [2, -1], "lam": 0.0},
+    ],
+    mistakes=[
+        Mistake(
+            "a hard threshold",
+            "Small values become 0, as they should, but the others must also move towards zero by λ.",
+            lambda z, lam: np.where(np.abs(z) > lam, z, 0),
+        ),
+        Mistake(
+            "a hard threshold that keeps |z| = λ",
+            "Values up to λ in size become 0, and the others must also move towards zero by λ.",
+            lambda z, lam: np.where(np.abs(z) >= lam, z, 0),
+        ),
+        Mistake(
+            "the sign is lost",
+            "The size is right, but a negative z must give a negative answer. Multiply by the sign of z.",
+            lambda z, lam: np.maximum(np.abs(z) - lam, 0),
+        ),
+        Mistake(
+            "only the positive side",
+            "A z below −λ has a minimiser too, on the negative side of the corner.",
+            lambda z, lam: np.maximum(z - lam, 0),
+        ),
+        Mistake(
+            "it overshoots zero",
+            "When |z| < λ, a move of λ carries z past zero, where that side's derivative no longer holds. Stop at 0.",
+            lambda z, lam: z - lam * np.sign(z),
+        ),
+        Mistake(
+            "negative values move away from zero",
+            "For β < 0 the slope of |β| is −1, so λ is added to z there, not subtracted.",
+            lambda z, lam: np.where(np.abs(z) > lam, z - lam, 0),
+        ),
+        Mistake(
+            "a whole array is tested at once",
+            "Python's `if` and `max` compare one number at a time. For each entry, use `np.where` or `np.maximum`.",
+            lambda z, lam: np.sign(z) * max(np.abs(z) - lam, 0),
+        ),
+        Mistake(
+            "np.max for np.maximum",
+            "`np.max(a, 0)` is the largest entry along axis 0. `np.maximum(a, 0)` compares each entry with 0.",
+            lambda z, lam: np.sign(z) * np.max(np.abs(z) - lam, 0),
+        ),
+        Mistake(
+            "the threshold is λ/2",
+            "That belongs to (β − z)² + λ|β|. With the ½ in front, the square's derivative is just β − z.",
+            lambda z, lam: soft_threshold(z, lam / 2),
+        ),
+        Mistake(
+            "ridge's shrinkage",
+            "Dividing by 1 + λ minimises with the penalty (λ/2)β². The slope of λ|β| is ±λ, whatever the size of β.",
+            lambda z, lam: z / (1 + lam),
+        ),
+    ],
+)
+
+_TABLE = {"X": [[1, 2, -1], [-2, 0, 2], [3, -1, 0], [-2, -1, -1]], "y": [4, -5, 3, -2]}
+
+COORD = Exercise(
+    "COORD",
+    "one update of coordinate descent",
+    coordinate_update,
+    explanation=r"""Dividing by $c_j$ and completing the square gives
+$\tfrac12(\beta_j - \rho_j/c_j)^2 + (\lambda/c_j)\,|\beta_j|$ plus a constant. That is the problem of one
+coefficient, so
+
+$$\beta_j \leftarrow \operatorname{soft}\!\left(\frac{\rho_j}{c_j}, \frac{\lambda}{c_j}\right)
+= \frac{\operatorname{soft}(\rho_j, \lambda)}{c_j}.$$""",
+    hints=[
+        r"Make it look like $\tfrac12(\beta - z)^2 + \lambda|\beta|$. Dividing by $c_j$ does not move the minimum.",
+        r"After that division, $z$ is $\rho_j/c_j$ and the threshold is $\lambda/c_j$. Remember that the residual in "
+        r"$\rho_j$ leaves out column $j$'s own contribution.",
+        "With `column = X[:, j]`, the partial residual is `y - X @ beta + column * beta[j]`. Soft-threshold its "
+        "product with `column` by `lam`, then divide by `column @ column`.",
+    ],
+    cases=[
+        {"X": [[1, 1], [-1, 0], [0, -1]], "y": [5, -3, -2], "beta": [1, 2], "j": 0, "lam": 3.0},
+        {**_TABLE, "beta": [0.5, -1, 2], "j": 1, "lam": 2.5},
+        {**_TABLE, "beta": [0.3, 0.5, 1.5], "j": 2, "lam": 1.5},
+        {**_TABLE, "beta": [1.4, 0.9, -0.4], "j": 2, "lam": 6.0},
+        {**_TABLE, "beta": [-1, 0.2, 0.7], "j": 0, "lam": 4.0},
+    ],
+    mistakes=[
+        Mistake(
+            "its own coordinate is not added back",
+            "`y - X @ beta` has column j's present contribution taken out too. Add `X[:, j] * beta[j]` back, since "
+            "that is the part being fitted afresh.",
+            lambda X, y, beta, j, lam: soft_threshold(X[:, j] @ (y - X @ beta), lam) / _c(X, j),
+        ),
+        Mistake(
+            "its own coordinate is taken out twice",
+            "`y - X @ beta` has already subtracted column j's contribution. To leave it out, *add* it back.",
+            lambda X, y, beta, j, lam: soft_threshold(_rho(X, y, beta, j) - 2 * _c(X, j) * beta[j], lam) / _c(X, j),
+        ),
+        Mistake(
+            "the column's norm is missing",
+            "That is right only for a column of length 1. Divide by its sum of squares, c_j.",
+            lambda X, y, beta, j, lam: soft_threshold(_rho(X, y, beta, j), lam),
+        ),
+        Mistake(
+            "the norm is not squared",
+            "c_j is the column's sum of squares, not its length.",
+            lambda X, y, beta, j, lam: soft_threshold(_rho(X, y, beta, j), lam) / np.sqrt(_c(X, j)),
+        ),
+        Mistake(
+            "the threshold is not scaled with the step",
+            "Dividing the objective by c_j divides λ too. Threshold ρ_j/c_j by λ/c_j, or threshold first, then divide.",
+            lambda X, y, beta, j, lam: soft_threshold(_rho(X, y, beta, j) / _c(X, j), lam),
+        ),
+        Mistake(
+            "the other columns are ignored",
+            "Column j should fit what the other columns leave over, not the whole of y.",
+            lambda X, y, beta, j, lam: soft_threshold(X[:, j] @ y, lam) / _c(X, j),
+        ),
+        Mistake(
+            "no threshold",
+            "That is the least-squares update. The penalty enters through the soft threshold.",
+            lambda X, y, beta, j, lam: _rho(X, y, beta, j) / _c(X, j),
+        ),
+        Mistake(
+            "λ is multiplied by n",
+            "That suits an objective with the mean squared residual. Ours has the sum, so no n appears.",
+            lambda X, y, beta, j, lam: coordinate_update(X, y, beta, j, lam * len(y)),
+        ),
+        Mistake(
+            "the whole vector is returned",
+            "Return only the new value of `beta[j]`: one number.",
+            lambda X, y, beta, j, lam: np.where(np.arange(len(beta)) == j, coordinate_update(X, y, beta, j, lam), beta),
+        ),
+    ],
+)
