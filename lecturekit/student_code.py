@@ -1,16 +1,33 @@
-"""Calling a student's function, which may be unfinished, may raise, and may write to its arguments."""
+"""Calling a student's function, which may be unfinished, may raise, may never end, and may write to its arguments."""
 
+import inspect
+import re
+import sys
 import sysconfig
+import time
 import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
-_NOT_THEIRS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib")), str(Path(__file__).parent), "<frozen")
+from lecturekit import capture
+
+_LIBRARIES = Path(traceback.__file__).parent, sysconfig.get_path("purelib"), Path(np.__file__).parent
+_NOT_THEIRS = (*map(str, _LIBRARIES), str(Path(__file__).parent), "<frozen")
+_NAMES_THE_TYPE = re.compile("'ellipsis'|type ellipsis|ellipsis object", re.IGNORECASE)
+
+
+class EndlessLoop(Exception):
+    """The student's code was stopped, because it ran for too long."""
+
+
+def is_theirs(filename: str) -> bool:
+    """Whether code from this file is the student's, and not ours or a library's."""
+    return not filename.startswith(_NOT_THEIRS)
 
 
 def copies(arguments: tuple[Any, ...]) -> list[Any]:
@@ -18,19 +35,66 @@ def copies(arguments: tuple[Any, ...]) -> list[Any]:
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
-    """Drop NumPy's warnings about 0/0 and the like: the NaN in the result says as much."""
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+def quietly() -> Iterator[capture.Captured]:
+    """Hold back warnings and watched prints. NumPy's warnings about 0/0 are dropped: the NaN says as much."""
+    with capture.capturing() as captured, np.errstate(all="ignore"):
+        yield captured
+
+
+def time_limit(seconds: float) -> AbstractContextManager[None]:
+    """Once this time is up, every line of the student's code that is called in the block raises `EndlessLoop`."""
+    deadline = time.monotonic() + seconds
+    return stopping_when(lambda: time.monotonic() > deadline)
+
+
+@contextmanager
+def stopping_when(is_over: Callable[[], bool]) -> Iterator[None]:
+    """Ask `is_over` before each line of the student's code. This needs no signal or thread, so it works anywhere."""
+
+    def on_call(frame: FrameType, _event: str, _value: object) -> Any:
+        return on_line if is_theirs(frame.f_code.co_filename) else None
+
+    def on_line(frame: FrameType, event: str, _value: object) -> Any:
+        if event == "line" and is_over():
+            sys.setprofile(trace_again)
+            raise EndlessLoop("it was stopped after running for too long, as a loop that never ends would")
+        return on_line
+
+    def trace_again(frame: FrameType, event: str, value: object) -> None:
+        """Python drops a tracer that raises. Whoever catches the error and loops on must be stopped again."""
+        sys.setprofile(profiler)
+        sys.settrace(on_call)
+        for caller, _ in traceback.walk_stack(frame):
+            if caller in outside:
+                break
+            caller.f_trace = on_call(caller, event, value)
+
+    tracer, profiler = sys.gettrace(), sys.getprofile()
+    outside = {frame for frame, _ in traceback.walk_stack(inspect.currentframe())}
+    sys.settrace(on_call)
+    try:
         yield
+    finally:
+        sys.settrace(tracer)
+        outside.clear()
 
 
 def is_unfinished(outcome: object) -> bool:
     """Whether a result is, holds or (as an exception) tripped over the `...` of a stub."""
-    if isinstance(outcome, Exception):
-        return "ellipsis" in str(outcome).lower()
-    if isinstance(outcome, tuple | list) or (isinstance(outcome, np.ndarray) and outcome.dtype == object):
-        return any(map(is_unfinished, outcome.flat if isinstance(outcome, np.ndarray) else outcome))
-    return outcome is ...
+    if not isinstance(outcome, Exception):
+        return _holds_ellipsis(outcome)
+    if isinstance(outcome, TypeError | AttributeError) and _NAMES_THE_TYPE.search(str(outcome)):
+        return True
+    calls = [frame for frame, _ in traceback.walk_tb(outcome.__traceback__) if frame.f_code.co_name != "<module>"]
+    return any(_holds_ellipsis(value) for frame in calls[1:] for value in frame.f_locals.values())
+
+
+def _holds_ellipsis(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.dtype == object and any(map(_holds_ellipsis, value.flat))
+    if isinstance(value, tuple | list):
+        return any(map(_holds_ellipsis, value))
+    return value is ...
 
 
 def has_parts(result: object) -> bool:
@@ -41,6 +105,6 @@ def has_parts(result: object) -> bool:
 def describe(error: BaseException) -> str:
     """The exception in one line, with the last line of the student's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.line and not frame.filename.startswith(_NOT_THEIRS)]
+    own = [frame for frame in frames if frame.line and is_theirs(frame.filename)]
     text = f"{type(error).__name__}: {' '.join(str(error).split())}".removesuffix(": ").rstrip(".")
     return f"{text}, at line {own[-1].lineno}: {own[-1].line}" if own else text

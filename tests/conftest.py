@@ -2,3 +2,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # A right answer may average an empty window. Raised as an error, the warning would make it wrong.
+    config.addinivalue_line("filterwarnings", "default:Mean of empty slice")
