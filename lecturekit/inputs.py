@@ -14,6 +14,7 @@ Array = NDArray[np.float64]
 Index = NDArray[np.intp]
 Function = Callable[..., Any]
 EPS = float(np.finfo(np.float64).eps)
+_COARSE_EPS = {2: float(np.finfo(np.float16).eps), 4: float(np.finfo(np.float32).eps)}  # by the bytes in a number
 
 
 def floats(values: ArrayLike, name: str) -> Array:
@@ -33,6 +34,18 @@ def floats(values: ArrayLike, name: str) -> Array:
         mend = " Drop such rows first, for example with table.dropna()." if where and np.isnan(array[where]) else ""
         raise ValueError(f"{name} has {cause}{_place(where, column_names(values))}.{mend}")
     return array
+
+
+def precision(values: Any) -> float:
+    """The relative rounding of the type that checked `values` came in. A table has that of its coarsest column.
+
+    >>> precision([1, 2]) == EPS, precision(np.float32(0.1)) == 2**-23
+    (True, True)
+    """
+    if hasattr(values, "columns"):
+        return max(precision(values[name].to_numpy()) for name in values.columns)
+    dtype = np.asarray(values).dtype
+    return _COARSE_EPS.get(dtype.itemsize, EPS) if dtype.kind == "f" else EPS
 
 
 def matrix(x: ArrayLike, name: str = "x") -> Array:

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecturekit as lk
+from lecturekit import inputs
 
 X = np.arange(4.0)
 DAYS = pd.date_range("2024-01-01", periods=4)
@@ -62,3 +63,20 @@ def test_a_query_must_have_the_training_columns():
         lk.local_linear(table, X, table[["b", "a"]], 1)
     with pytest.raises(ValueError, match="query has shape"):
         lk.local_linear(table, X, X, 1)
+
+
+@pytest.mark.parametrize(
+    ("values", "bits"),
+    [
+        (X, 52),
+        ([1, 2], 52),
+        (X.astype("i2"), 52),
+        (X.astype("f4"), 23),
+        (list(X.astype("f4")), 23),
+        (np.float16(1), 10),
+        (pd.Series(X, dtype="Float32"), 23),
+        (pd.DataFrame({"a": X, "b": X.astype("f4"), "c": X > 1}), 23),
+    ],
+)
+def test_precision_is_that_of_the_type_given(values, bits):
+    assert inputs.precision(values) == 2.0**-bits
