@@ -9,18 +9,12 @@ import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style, Toggle, number
+from lecturekit.lessons.common.kernels import SPREADS, STYLES
+from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Toggle, number
 
 __all__ = ["equal_sigma", "kernel_shapes", "kernel_stretch", "kernel_weights", "special_case"]
 
 GRID = np.linspace(0, 1, 201)
-STYLES = {
-    "box": Style(palette.GREEN, "box", width=1.8),
-    "epanechnikov": Style(palette.BLUE, "Epanechnikov", dash="--"),
-    "tricube": Style(palette.PURPLE, "tri-cube"),
-    "gaussian": Style(palette.VERMILION, "Gaussian", dash="-."),
-}
-SPREADS = {"box": (1 / 3) ** 0.5, "epanechnikov": (1 / 5) ** 0.5, "tricube": (35 / 243) ** 0.5, "gaussian": 1.0}
 f = datasets.bump
 
 
