@@ -11,11 +11,24 @@
 '5 cycles.'
 """
 
-from lecturekit.live.canvas import Panel
-from lecturekit.live.controls import Choice, Control, Counter, Slider, Toggle
+from lecturekit.live.controls import Choice, Control, Counter, Points, Slider, Toggle
 from lecturekit.live.demo import Demo
+from lecturekit.live.marks import Panel, Style
 from lecturekit.live.numerals import number
-from lecturekit.live.pen import Pen, Style
+from lecturekit.live.pen import Pen
 from lecturekit.live.plugin import Plugin
 
-__all__ = ["Choice", "Control", "Counter", "Demo", "Panel", "Pen", "Plugin", "Slider", "Style", "Toggle", "number"]
+__all__ = [
+    "Choice",
+    "Control",
+    "Counter",
+    "Demo",
+    "Panel",
+    "Pen",
+    "Plugin",
+    "Points",
+    "Slider",
+    "Style",
+    "Toggle",
+    "number",
+]

@@ -1,21 +1,26 @@
-"""The controls of a demo. Each describes itself, checks a value, and makes its widget."""
+"""The controls of a demo. Each checks a value and writes it; `view.py` and the site give them their widgets."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
-import ipywidgets as widgets
+import numpy as np
 
 from lecturekit import inputs
+from lecturekit.live.numerals import number
+
+Pairs = tuple[tuple[float, float], ...]
+MOST_STOPS = 2000  # more than a screen has pixels
 
 
 @dataclass(frozen=True)
 class Slider:
     """A number from `low` to `high`: whole if all its numbers are, and in even ratios if `log`.
 
-    The `step` of a logarithmic slider is in powers of ten.
+    The `step` of a logarithmic slider is in powers of ten. `play` adds a button that runs through the stops.
     """
 
     label: str
@@ -24,6 +29,7 @@ class Slider:
     value: float
     step: float | None = None
     log: bool = False
+    play: bool = False
 
     def __post_init__(self) -> None:
         if not self.low < self.high or (self.log and self.low <= 0):
@@ -32,39 +38,47 @@ class Slider:
     @property
     def is_whole(self) -> bool:
         numbers = self.low, self.high, self.value, self.step or 1
-        return not self.log and all(isinstance(number, Integral) for number in numbers)
+        return not self.log and all(isinstance(each, Integral) for each in numbers)
+
+    @cached_property
+    def options(self) -> list[Any]:
+        """The stops. Each is a short decimal, so that the readout is the very value that is drawn."""
+        low, high = (math.log10(self.low), math.log10(self.high)) if self.log else (self.low, self.high)
+        step = self._step * math.ceil((high - low) / self._step / MOST_STOPS)
+        inner = (low + step * np.arange(1, math.ceil((high - low) / step - 1e-9))).tolist()
+        rounded = [float(f"{10**place:.3g}") if self.log else round(place, self._decimals) for place in inner]
+        return sorted({self.checked(stop, self.label) for stop in rounded if self.low < stop < self.high} | self._ends)
 
     def extremes(self) -> list[Any]:
-        return [self.low, self.high]
+        return sorted(self._ends)
 
-    def check(self, value: Any, name: str) -> None:
+    def checked(self, value: Any, name: str) -> float:
         low, high = self.low - 1e-9 * abs(self.low), self.high + 1e-9 * abs(self.high)  # 10**log10(x) is not quite x
         is_number = isinstance(value, Real) and low <= float(value) <= high
         if not is_number or (self.is_whole and value != int(value)):
             kind = "a whole number" if self.is_whole else "a number"
             raise ValueError(f"{name} must be {kind} from {self.low:g} to {self.high:g}, not {value!r}.")
+        return int(value) if self.is_whole else float(value)
 
-    def track(self) -> tuple[float, float, float]:
-        """The two ends and the step, in powers of ten if `log`."""
+    def text(self, value: float) -> str:
+        """The readout. A value between two stops gets up to three significant digits."""
         if self.log:
-            low, high = math.log10(self.low), math.log10(self.high)
-            return low, high, self.step or (high - low) / 100
-        fine = 1 if self.is_whole else 10 ** math.floor(math.log10((self.high - self.low) / 50))
-        return self.low, self.high, self.step or fine
+            return number(value, ".3g")
+        return number(value, f".{max(self._decimals, 0 if value in self.options else _decimals(value, 3))}f")
 
-    def nearest_stop(self, value: float) -> float:
-        """Where the browser puts the handle for this value."""
-        low, _, step = self.track()
-        place = low + step * math.floor(((math.log10(value) if self.log else value) - low) / step + 0.5)
-        return 10**place if self.log else place
+    @property
+    def _ends(self) -> set[float]:
+        return {self.checked(end, self.label) for end in (self.low, self.high)}
 
-    def widget(self, value: Any) -> widgets.Widget:
-        low, high, step = self.track()
-        shared = {"value": value, "description": self.label, "min": low, "max": high, "step": step}
-        if self.is_whole or self.log:
-            return (widgets.FloatLogSlider if self.log else widgets.IntSlider)(**shared)
-        decimals = len(f"{step:.12f}".rstrip("0").partition(".")[2])
-        return widgets.FloatSlider(readout_format=f".{decimals}f", **shared)
+    @cached_property
+    def _step(self) -> float:
+        if self.log:
+            return self.step or math.log10(self.high / self.low) / 100
+        return self.step or (1 if self.is_whole else 10 ** math.floor(math.log10((self.high - self.low) / 50)))
+
+    @cached_property
+    def _decimals(self) -> int:
+        return max(_decimals(self._step, 3), _decimals(self.low, 3))
 
 
 @dataclass(frozen=True)
@@ -82,11 +96,12 @@ class Choice:
     def extremes(self) -> list[Any]:
         return list(self.options)
 
-    def check(self, value: Any, name: str) -> None:
+    def checked(self, value: Any, name: str) -> Any:
         inputs.one_of(value, name, self.options)
+        return self.options[list(self.options).index(value)]
 
-    def widget(self, value: Any) -> widgets.Widget:
-        return widgets.Dropdown(options=list(self.options), value=value, description=self.label)
+    def text(self, value: Any) -> str:
+        return str(value)
 
 
 @dataclass(frozen=True)
@@ -99,11 +114,9 @@ class Toggle:
     def extremes(self) -> list[Any]:
         return [False, True]
 
-    def check(self, value: Any, name: str) -> None:
+    def checked(self, value: Any, name: str) -> bool:
         inputs.one_of(value, name, (False, True))
-
-    def widget(self, value: Any) -> widgets.Widget:
-        return widgets.Checkbox(value=bool(value), description=self.label, indent=False)
+        return bool(value)
 
 
 @dataclass(frozen=True)
@@ -116,17 +129,32 @@ class Counter:
     def extremes(self) -> list[Any]:
         return [0, 1, 7]
 
-    def check(self, value: Any, name: str) -> None:
-        inputs.count(value, name)
-
-    def widget(self, value: Any) -> widgets.Widget:
-        button = _CountingButton(description=self.label, value=value)
-        button.on_click(lambda clicked: setattr(clicked, "value", clicked.value + 1))
-        return button
+    def checked(self, value: Any, name: str) -> int:
+        return inputs.count(value, name)
 
 
-class _CountingButton(widgets.Button, widgets.ValueWidget):
-    pass
+@dataclass(frozen=True)
+class Points:
+    """From `least` to `most` pairs (x, y). It has no widget: `pen.sandbox` lets the pointer edit it."""
+
+    label: str
+    value: Pairs
+    least: int = 1
+    most: int = 60
+
+    def extremes(self) -> list[Any]:
+        return [self.value[: self.least], self.value]
+
+    def checked(self, value: Any, name: str) -> Pairs:
+        pairs = inputs.floats(value, name)
+        if not self.least <= len(np.atleast_1d(pairs)) <= self.most or (pairs.size and pairs.shape[1:] != (2,)):
+            raise ValueError(f"{name} must be from {self.least} to {self.most} pairs (x, y).")
+        return tuple((x, y) for x, y in pairs.tolist())
 
 
-Control = Slider | Choice | Toggle | Counter
+Control = Slider | Choice | Toggle | Counter | Points
+
+
+def _decimals(value: float, digits: int) -> int:
+    """The decimal places that `value` needs, when it is rounded to that many significant digits."""
+    return len(np.format_float_positional(value, digits, fractional=False, trim="-").partition(".")[2])

@@ -1,35 +1,35 @@
-"""A demo: a function that draws one frame, run again whenever a control moves."""
+"""A demo: a function that draws one frame, run again whenever a control moves. Making a frame needs only NumPy."""
 
-import asyncio
-import base64
 import math
 import re
 import threading
-import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lecturekit import inputs, student_code
-from lecturekit.live import cells
-from lecturekit.live.canvas import WIDTH, Canvas, Panel
-from lecturekit.live.controls import Control, Slider
+import numpy as np
+
+from lecturekit import capture, inputs, student_code
+from lecturekit.live.controls import Choice, Control, Slider
+from lecturekit.live.marks import Handle, Mark, Panel, Setting
+from lecturekit.live.pen import Pen
 from lecturekit.live.plugin import Plugin, credit
-from lecturekit.live.view import View
 from lecturekit.notebook_display import Shown
 
-REST = 0.25  # seconds without a move, after which the sharp frame is drawn
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lecturekit.live.view import View
+
 MINUS = re.compile(r"(?<!\w)-(?=\d)")  # the hyphen that Python writes for a minus sign
-_DRAWING = threading.RLock()  # JupyterLab sends controls to a second thread, and warning filters are global
 
 
 class Demo(Shown):
     """Shows `draw(pen, ..., **values)`, which gets a `Pen` for each panel and returns the sentence to go under them.
 
-    `presets` name settings of some controls, and each becomes a button. `start` overrides the controls' own values.
-    `uses` lists the plugins that `draw` calls. Warnings and exceptions in `draw` become sentences under the figure.
+    `presets` name settings of some controls, and each becomes a button. `start` overrides the controls' own values,
+    and the `folded` controls wait behind a button. `uses` lists the plugins that `draw` calls. What `draw` prints,
+    warns of or raises appears under the figure.
     """
 
     def __init__(
@@ -38,129 +38,127 @@ class Demo(Shown):
         panels: Panel | Sequence[Panel],
         controls: Mapping[str, Control],
         *,
-        presets: Mapping[str, Mapping[str, Any]] | None = None,
-        start: Mapping[str, Any] | None = None,
+        presets: Mapping[str, Setting] | None = None,
+        start: Setting | None = None,
+        folded: Sequence[str] = (),
         uses: Sequence[Plugin] = (),
         height: int = 360,
         stacked: bool = False,
     ) -> None:
-        self.draw, self.controls, self.presets, self.uses = draw, dict(controls), dict(presets or {}), uses
+        self.draw, self.controls, self.folded, self.uses = draw, dict(controls), folded, uses
         self.panels = [panels] if isinstance(panels, Panel) else list(panels)
-        self.start = {name: control.value for name, control in controls.items()} | dict(start or {})
-        for setting in (self.start, *self.presets.values()):
-            self._check(setting)
-        self.caption = ""
-        self.problems: list[str] = []  # the sentences for `error` and `warnings`
-        self.error: Exception | None = None
-        self.warnings: list[Warning] = []
-        self._timer: asyncio.TimerHandle | None = None
-        self._listening = True
-        with _DRAWING:
-            self.canvas = Canvas(self.panels, height, stacked, credit(uses))
-        actions = {label: partial(self.set, **setting) for label, setting in self.presets.items()}
-        self.view = View(controls, self.start, self._moved, actions | ({"Reset": self.reset} if controls else {}))
-        self.values = {name: widget.value for name, widget in self.view.controls.items()}  # where the controls stand
-        self._refresh(at_rest=True)
-        cells.close_on_rerun(self.close)
+        self.height, self.stacked, self.credit = height, stacked, credit(uses)
+        self.presets = {label: self._checked(setting) for label, setting in (presets or {}).items()}
+        self.start = self._checked({name: control.value for name, control in controls.items()} | dict(start or {}))
+        self.values = dict(self.start)
+        self.view: View | None = None  # in a notebook
+        self.lock = threading.RLock()  # JupyterLab answers controls on one thread while cells run on another
+        capture.watch_prints(draw)
+        self.move({})
         self.show()
+
+    @property
+    def marks(self) -> list[list[Mark]]:
+        """The current frame, panel by panel, without the backdrops."""
+        return [pen.marks for pen in self.pens]
+
+    @property
+    def handles(self) -> list[Handle]:
+        return [handle for pen in self.pens for handle in pen.handles]
 
     @property
     def description(self) -> str:
         """The figure in words, for those who cannot see it."""
-        panels = [panel.description for panel in self.panels]
-        shown = ", ".join(self.canvas.legend.entries())
-        sentences = [*panels, shown and f"Shown: {shown}.", self.canvas.legend.note, self.caption, *self.problems]
+        sentences = [*(panel.description for panel in self.panels), self.credit, self.caption, *self.problems]
         return " ".join(filter(None, sentences))
 
     def set(self, **values: Any) -> None:
-        """Move some controls, and draw one frame."""
-        self._check(values)
-        with _DRAWING:
-            self._listening = False
-            try:
-                for name, value in values.items():
-                    self.view.controls[name].value = value
-                    self.values = self.values | {name: self.view.controls[name].value}
-            finally:
-                self._listening = True
-            self._refresh(at_rest=True)
+        """Move some controls, and show the new frame."""
+        with self.lock:
+            self.move(values)
+            if self.view:
+                self.view.refresh()
 
     def reset(self) -> None:
         self.set(**self.start)
 
+    def drag(self, index: int, x: float, y: float) -> None:
+        """Move that handle to (x, y), as the pointer would."""
+        self.set(**self.snapped(self.handles[index].move(x, y)))
+
+    def figure(self) -> "Figure":
+        """The current frame as an ordinary matplotlib Figure, to restyle or to save."""
+        from lecturekit.live import artists
+
+        with self.lock:
+            if self.is_rough:
+                self.move({})
+            return artists.figure(self)
+
     def save(self, path: str | Path) -> None:
         """Write the current frame to a .png, .svg or .pdf file."""
         inputs.one_of(Path(path).suffix.lower(), "the ending of path", (".png", ".svg", ".pdf"))
-        with _DRAWING:
-            self._refresh(at_rest=True)
-            self.canvas.save(path)
+        self.figure().savefig(path, dpi=200)
 
-    def close(self) -> None:
-        """Remove the widgets and free the figure."""
-        with _DRAWING:
-            if vars(self).get("view"):
-                self._cancel_timer()
-                self.view.close()
-                del self.view, self.canvas, self.draw, self.panels, self.uses  # IPython's Out may still hold self
+    def options(self, name: str) -> list[Any]:
+        """What a choice or a slider offers. A slider also stops at its start, its presets and where it stands."""
+        control = self.controls[name]
+        assert isinstance(control, Slider | Choice)
+        if isinstance(control, Choice):
+            return list(control.options)
+        settings = self.start, self.values, *self.presets.values()
+        return sorted({*control.options, *(setting[name] for setting in settings if name in setting)})
 
-    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        if not vars(self).get("view"):
-            return {"text/plain": "This demo was closed when its cell was run again."}, {}
-        with _DRAWING:
-            png = base64.b64encode(self.canvas.png()).decode()
-        widget = {"model_id": self.view.root.model_id, "version_major": 2, "version_minor": 0}
-        data = {"application/vnd.jupyter.widget-view+json": widget, "image/png": png, "text/plain": self.description}
-        return data, {"image/png": {"width": WIDTH, "alt": self.description, "caption": self.caption}}
+    def snapped(self, setting: Setting) -> Setting:
+        """With each slider's value at its nearest stop."""
+        snapped = dict(setting)
+        for name, value in setting.items():
+            if isinstance(self.controls.get(name), Slider):
+                stops = self.options(name)
+                inside = self.values[name] if math.isnan(value) else np.clip(value, stops[0], stops[-1])
+                snapped[name] = stops[np.abs(np.subtract(stops, inside)).argmin()]
+        return snapped
 
-    def _check(self, values: Mapping[str, Any]) -> None:
-        for name, value in values.items():
-            if name not in self.controls:
-                raise ValueError(f"This demo has no control named {name!r}. It has: {', '.join(self.controls)}.")
-            self.controls[name].check(value, name)
-
-    def _moved(self, name: str, value: Any) -> None:
-        """Draw a light frame now, and a sharp one if nothing else moves for a moment."""
-        with _DRAWING:
-            # The browser answers a value between two stops with the nearest stop. That is not a move: a preset such
-            # as "the step at its limit" must keep its exact value.
-            control, now = self.controls[name], self.values[name]
-            is_echo = isinstance(control, Slider) and math.isclose(value, control.nearest_stop(now), rel_tol=1e-7)
-            if self._listening and not is_echo:
-                self.values = self.values | {name: value}
-                self._refresh(at_rest=False)
-                with suppress(RuntimeError):  # no event loop: there is no screen either
-                    self._timer = asyncio.get_running_loop().call_later(REST, self._refresh, True)
-
-    def _cancel_timer(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
-    def _refresh(self, at_rest: bool) -> None:
-        with _DRAWING, warnings.catch_warnings(record=True, action="always") as caught:
-            self._cancel_timer()
-            for plugin in self.uses:
-                plugin.hurried, plugin.error = not at_rest, None
-            errors: dict[Exception, str] = {}
+    def move(self, values: Setting, hurried: bool = False) -> None:
+        """Compute the frame for these values. If `hurried`, a student's slow function may be sampled coarsely."""
+        self.values = self.values | self._checked(values)
+        self.pens = [Pen(panel) for panel in self.panels]
+        for plugin in self.uses:
+            plugin.begin_frame(hurried)
+        errors: dict[Exception, str] = {}
+        with capture.capturing() as captured:
             try:
-                self._clear()
-                self.caption = MINUS.sub("−", str(self.draw(*self.canvas.pens, **self.values) or ""))
+                self.caption = MINUS.sub("−", str(self.draw(*self.pens, **self.values) or ""))
             except Exception as error:
                 self.caption, errors[error] = "", "This frame could not be finished"
-            try:
-                frame = self.canvas.jpeg(sharp=at_rest)
-            except Exception as error:  # a colour or a marker that matplotlib does not know
-                errors[error] = "This frame could not be drawn"
-                self._clear()
-                frame = self.canvas.jpeg(sharp=at_rest)
-            for plugin in self.uses:
-                if failure := plugin.error or plugin.fault:
-                    errors[failure] = f"Your {plugin.name} failed"
-            self.error = next(iter(errors), None)
-            self.warnings = list({w.category: w.message for w in caught if isinstance(w.message, Warning)}.values())
-            self.problems = [f"{what}. {student_code.describe(error)}" for error, what in errors.items()]
-            self.problems += [str(w) for w in self.warnings if not isinstance(w, DeprecationWarning)]
-            self.view.show(frame, self.caption, self.problems)
+        for plugin in self.uses:
+            if failure := plugin.error or plugin.fault:
+                errors[failure] = f"Your {plugin.name} failed"
+        self.error = next(iter(errors), None)
+        self.is_rough = any(plugin.is_rough for plugin in self.uses)
+        self.printed = captured.printed
+        self.warnings = list({type(warning): warning for warning in captured.warnings}.values())
+        self.problems = [f"{what}. {student_code.describe(error)}" for error, what in errors.items()]
+        self.problems += [str(warning) for warning in self.warnings if not isinstance(warning, DeprecationWarning)]
 
-    def _clear(self) -> None:
-        for pen in self.canvas.pens:
-            pen.clear()
+    def close(self) -> None:
+        """Remove the widgets."""
+        with self.lock:
+            if self.view:
+                self.view.close()
+                self.view = None
+
+    def _display(self) -> None:
+        from lecturekit.live import reruns
+        from lecturekit.live.view import View
+
+        if not self.view:
+            self.view = View(self)
+            reruns.close_on_rerun(self.close)
+        self.view.display()
+
+    def _checked(self, values: Setting) -> dict[str, Any]:
+        for name in values:
+            if name not in self.controls:
+                raise ValueError(f"This demo has no control named {name!r}. It has: {', '.join(self.controls)}.")
+        return {name: self.controls[name].checked(value, name) for name, value in values.items()}

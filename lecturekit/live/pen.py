@@ -1,79 +1,54 @@
-"""What a frame is drawn with. A pen notes marks in data coordinates, and replays them on any matplotlib renderer.
+"""What a frame is drawn with. A pen only notes marks and handles, in data coordinates."""
 
-Marks go straight to the renderer because making or updating matplotlib's artists costs more than drawing them.
-"""
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from typing import Any, Literal
-
-import matplotlib as mpl
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_rgba
-from matplotlib.markers import MarkerStyle
-from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
 from numpy.typing import ArrayLike
-from PIL import Image
 
+from lecturekit import inputs
 from lecturekit.inputs import Array
-from lecturekit.live import lettering
-
-DASHES = {"-": None, "--": (3.5, 1.8), ":": (1.0, 1.6), "-.": (5.0, 1.5, 1.0, 1.5)}
-FAR = 1e6  # pixels: a diverging path is cut here, well before the rasteriser's integers overflow
-SIZES = 12  # distinct marker sizes in one `points` call; each is rasterised once and then stamped
-
-
-@dataclass(frozen=True)
-class Style:
-    """How a mark looks. A mark with a `label` gets an entry in the legend. Lengths are in points."""
-
-    color: str = "#0072B2"
-    label: str | None = None
-    width: float = 2.2
-    dash: str = "-"  # one of "-", "--", ":" and "-."
-    alpha: float = 1.0
-    marker: str = "o"  # any matplotlib marker
-    size: float = 5.0
-    hollow: bool = False
-
+from lecturekit.live import appearance
+from lecturekit.live.controls import Pairs
+from lecturekit.live.marks import DASHES, Align, Handle, Kind, Mark, Move, Panel, Setting, Style
 
 PLAIN = Style()
-AS_IS = IdentityTransform()  # marks reach the renderer in pixels
-Painter = Callable[[RendererBase, Bbox | None, Style, Array], None]
+SIZES = 12  # distinct marker sizes in one `points` call, each of which is one mark
 
 
-class Pen(Artist):
+class Pen:
     """Draws on one panel. Each mark takes a `Style`, and keywords that change it. NaN leaves a gap."""
 
-    def __init__(self, axes: Axes) -> None:
-        super().__init__()
-        self.ax = axes  # for a backdrop that needs more of matplotlib, such as contours or tick labels
-        self.marks: list[Callable[[RendererBase], None]] = []
-        self.legend: dict[str, tuple[Painter, Style]] = {}
-        self.set_zorder(3)
-        self.set_in_layout(False)
+    def __init__(self, panel: Panel, ax: Any = None) -> None:
+        self.panel, self._ax = panel, ax
+        self.marks: list[Mark] = []
+        self.handles: list[Handle] = []
+        self.add: Move | None = None  # what a click on the panel does
+
+    @property
+    def ax(self) -> Any:
+        """matplotlib's axes, for a backdrop that needs more, such as contours or tick labels."""
+        if self._ax is None:
+            raise ValueError("pen.ax is for a panel's backdrop. In draw, the limits are pen.panel.xlim and .ylim")
+        return self._ax
 
     def line(self, x: ArrayLike, y: ArrayLike, style: Style = PLAIN, **changes: Any) -> None:
         """Join the points in order."""
-        self._add(stroke, _pairs(x, y), style, changes)
+        self._mark("line", _pairs(x, y), style, changes)
 
     def segments(
         self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, style: Style = PLAIN, **changes: Any
     ) -> None:
         """Separate strokes from each (x0, y0) to its (x1, y1): residuals, stems, or bars if they are wide."""
         start, end = np.broadcast_arrays(_pairs(x0, y0), _pairs(x1, y1))
-        self._add(stroke, np.stack([start, end, np.full_like(start, np.nan)], axis=1).reshape(-1, 2), style, changes)
+        self._mark("line", np.stack([start, end, np.full_like(start, np.nan)], axis=1).reshape(-1, 2), style, changes)
 
     def vline(self, x: float, style: Style = PLAIN, **changes: Any) -> None:
-        self.line(x, self.ax.get_ylim(), style, **changes)
+        self.line(x, self.panel.ylim, style, **changes)
 
     def hline(self, y: float, style: Style = PLAIN, **changes: Any) -> None:
-        self.line(self.ax.get_xlim(), y, style, **changes)
+        self.line(self.panel.xlim, y, style, **changes)
 
     def points(
         self, x: ArrayLike, y: ArrayLike, style: Style = PLAIN, *, weights: ArrayLike | None = None, **changes: Any
@@ -81,129 +56,69 @@ class Pen(Artist):
         """Markers. With `weights` between 0 and 1, each has that share of the full marker's area."""
         xy, style = _pairs(x, y), replace(style, **changes)
         if weights is None:
-            self._add(stamp, xy, style, {})
+            self._mark("dots", xy, style, {})
             return
-        self._add(stamp, xy[:0], style, {})
+        self._mark("dots", xy[:0], style, {})  # the legend shows the full size
         levels = np.rint(SIZES * np.sqrt(np.nan_to_num(np.asarray(weights, dtype=float)).clip(0, 1)))
-        for level in np.unique(levels[levels > 0]):
-            self._add(stamp, xy[levels == level], style, {"size": style.size * level / SIZES})
+        for level in np.unique(levels[levels > 0]).tolist():
+            self._mark("dots", xy[levels == level], style, {"size": style.size * level / SIZES})
 
     def polygon(self, x: ArrayLike, y: ArrayLike, style: Style = PLAIN, **changes: Any) -> None:
         """Fill the shape with these corners."""
-        self._add(fill, _pairs(x, y), style, changes)
+        self._mark("fill", _pairs(x, y), style, changes)
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, style: Style = PLAIN, **changes: Any) -> None:
         """Fill between two curves."""
         below, above = np.broadcast_arrays(_pairs(x, low), _pairs(x, high))
-        known = np.isfinite(below + above).all(axis=1)
+        known = np.isfinite(below).all(axis=1) & np.isfinite(above).all(axis=1)
         for start, stop in np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2):
-            self._add(fill, np.concatenate([below[start:stop], above[start:stop][::-1]]), style, changes)
+            self._mark("fill", np.concatenate([below[start:stop], above[start:stop][::-1]]), style, changes)
 
     def span(self, left: float, right: float, style: Style = PLAIN, **changes: Any) -> None:
         """Shade the panel's whole height between two x."""
-        bottom, top = self.ax.get_ylim()
+        bottom, top = self.panel.ylim
         self.polygon([left, right, right, left], [bottom, bottom, top, top], style, **changes)
 
     def text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        color: str = "#222222",
-        *,
-        align: Literal["left", "center", "right"] = "left",
-        size: float = 10.5,
+        self, x: float, y: float, text: str, color: str = "#222222", *, align: Align = "left", size: float = 10.5
     ) -> None:
-        """One line of plain text. A new string costs a millisecond or two, so put changing numbers in the caption."""
-
-        def paint(renderer: RendererBase) -> None:
-            ((left, middle),), pixels = self._pixels(_pairs(x, y)), _scale(renderer) * size
-            left -= {"left": 0, "center": 0.5, "right": 1}[align] * lettering.width(text) * pixels
-            if self.ax.get_xlim()[0] <= x <= self.ax.get_xlim()[1] and np.isfinite(middle):
-                lettering.write(renderer, text, left, middle, pixels, color)
-
-        self.marks.append(paint)
+        """One line of plain text, centred on the height y. It is left out if (x, y) is off the panel."""
+        if min(self.panel.xlim) <= x <= max(self.panel.xlim) and min(self.panel.ylim) <= y <= max(self.panel.ylim):
+            self.marks.append(Mark("text", _pairs(x, y), Style(appearance.hex_colour(color), size=size), text, align))
 
     def image(self, values: ArrayLike, low: float, high: float, cmap: str = "viridis") -> None:
-        """Cover the panel with a colour map of `values`, whose first row is at the bottom. NaN is white."""
-        colours = mpl.colormaps[cmap].with_extremes(bad="white")((np.asarray(values) - low) / (high - low), bytes=True)
+        """Cover the panel with a colour map of `values`, whose first row is at the bottom. NaN is left blank."""
+        pixels = appearance.colour_map((np.asarray(values)[::-1] - low) / (high - low), cmap)
+        self.marks.append(Mark("image", _pairs(self.panel.xlim, self.panel.ylim), PLAIN, pixels=pixels))
 
-        def paint(renderer: RendererBase) -> None:
-            box, gc = self.ax.bbox, renderer.new_gc()
-            size = np.rint(np.array(box.size) * renderer.get_image_magnification()).astype(int)
-            picture = Image.fromarray(colours).resize((size[0], size[1]), Image.Resampling.NEAREST)
-            renderer.draw_image(gc, round(box.x0), round(box.y0), np.array(picture))
-            gc.restore()
+    def handle(self, x: float, y: float, name: str, move: Move) -> None:
+        """Let this point be dragged. `move(x, y)` gives the controls' values for a new place: `{"x0": x}`, say.
 
-        self.marks.append(paint)
+        The values are snapped to their sliders' stops. The `name` is what a screen reader calls the point.
+        """
+        self.handles.append(Handle(self.panel, float(x), float(y), name, move))
 
-    def clear(self) -> None:
-        self.marks.clear()
-        self.legend.clear()
+    def sandbox(self, control: str, points: Pairs) -> None:
+        """Let each point of that `Points` control be dragged or removed, and a click add one. It draws no dots."""
 
-    def draw(self, renderer: RendererBase) -> None:
-        for mark in self.marks if self.get_visible() else ():
-            mark(renderer)
+        def moved(i: int, x: float, y: float) -> Setting:
+            return {control: (*points[:i], (x, y), *points[i + 1 :])}
 
-    def _add(self, painter: Painter, xy: Array, style: Style, changes: dict[str, Any]) -> None:
+        def removed(i: int) -> Setting:
+            return {control: (*points[:i], *points[i + 1 :])}
+
+        for i, (x, y) in enumerate(points):
+            self.handles.append(Handle(self.panel, x, y, f"point {i + 1}", partial(moved, i), partial(removed, i)))
+        self.add = partial(moved, len(points))
+
+    def _mark(self, kind: Kind, xy: Array, style: Style, changes: dict[str, Any]) -> None:
         style = replace(style, **changes) if changes else style
-        if style.label:
-            self.legend.setdefault(style.label, (painter, style))
-        if len(xy):
-            self.marks.append(partial(self._paint, painter, xy, style))
-
-    def _paint(self, painter: Painter, xy: Array, style: Style, renderer: RendererBase) -> None:
-        painter(renderer, self.ax.bbox, style, self._pixels(xy))
-
-    def _pixels(self, xy: Array) -> Array:
-        with np.errstate(all="ignore"):
-            pixels = self.ax.transData.transform(xy)
-            if np.abs(pixels).max() < FAR:
-                return pixels
-            return pixels / np.maximum(np.abs(pixels).max(axis=1, keepdims=True) / FAR, 1)
-
-
-def stroke(renderer: RendererBase, clip: Bbox | None, style: Style, xy: Array) -> None:
-    gc = _context(renderer, clip, style, style.width)
-    if dashes := DASHES[style.dash]:
-        gc.set_dashes(0, [style.width * length for length in dashes])
-    renderer.draw_path(gc, Path(xy), AS_IS)
-    gc.restore()
-
-
-def fill(renderer: RendererBase, clip: Bbox | None, style: Style, xy: Array) -> None:
-    gc = _context(renderer, clip, style, 0)
-    renderer.draw_path(gc, Path(xy), AS_IS, to_rgba(style.color, style.alpha))
-    gc.restore()
-
-
-def stamp(renderer: RendererBase, clip: Bbox | None, style: Style, xy: Array) -> None:
-    outline, has_inside = _marker(style.marker, style.size * _scale(renderer))
-    solid = has_inside and not style.hollow
-    gc = _context(renderer, clip, style, 0 if solid else min(style.width, 1.6))
-    face = to_rgba(style.color, style.alpha) if solid else None
-    renderer.draw_markers(gc, outline, AS_IS, Path(xy), AS_IS, face)
-    gc.restore()
-
-
-@lru_cache(maxsize=512)
-def _marker(name: str, pixels: float) -> tuple[Path, bool]:
-    marker = MarkerStyle(name)
-    return marker.get_path().transformed(marker.get_transform() + Affine2D().scale(pixels)), marker.is_filled()
-
-
-def _context(renderer: RendererBase, clip: Bbox | None, style: Style, width: float) -> GraphicsContextBase:
-    gc = renderer.new_gc()
-    gc.set_foreground(to_rgba(style.color, style.alpha), isRGBA=True)
-    gc.set_linewidth(width)
-    gc.set_snap(False)
-    gc.set_clip_rectangle(clip)
-    return gc
-
-
-def _scale(renderer: RendererBase) -> float:
-    """Pixels in a point."""
-    return float(np.asarray(renderer.points_to_pixels(1.0)))
+        # A style that cannot be painted fails here, where the error can name the line of `draw` that asked for it.
+        appearance.hex_colour(style.color)
+        appearance.outline(style.marker)
+        if style.dash not in DASHES:
+            inputs.one_of(style.dash, "dash", DASHES)
+        self.marks.append(Mark(kind, xy, style))
 
 
 def _pairs(x: ArrayLike, y: ArrayLike) -> Array:

@@ -22,7 +22,7 @@ Demo.show = lambda demo: (every_demo.append(demo), show(demo))
 JUDGE = """
 assert every_demo
 for demo in every_demo:
-    assert not demo.problems and "built-in" not in demo.canvas.legend.note, demo.description
+    assert not demo.problems and "built-in" not in demo.credit, demo.description
 """
 
 

@@ -1,65 +1,103 @@
+import json
+from functools import partial
+
 import numpy as np
 import pytest
 
+from lecturekit.live import Slider, axes
+from lecturekit.live.screen import Screen
 from tests.catalogue import DEMOS, extreme_settings, keys_for
 
-DRIVEN = [name for name, demo in DEMOS.items() if keys_for(demo)]
+DRIVEN = [(name, key) for name, demo in DEMOS.items() for key in keys_for(demo)]
+each_demo = pytest.mark.parametrize("name", DEMOS)
 
 
-def drag(demo, setting):
-    """Move the widgets themselves, as a browser does, and fail on anything that the engine caught."""
-    for name, value in setting.items():
-        demo.view.controls[name].value = value
-        if demo.error:
-            raise AssertionError(f"at {demo.values}") from demo.error
-        assert not [w for w in demo.warnings if not isinstance(w, UserWarning)], demo.values
-        assert demo.caption, demo.values
-        assert not {"nan", "inf"} & set(demo.caption.lower().replace(",", " ").replace(".", " ").split()), demo.caption
-        assert demo.canvas.legend.shrink() > 0.8, "the legend has too many entries to read"
+def visit(demo, setting):
+    """Fail on anything that the engine caught."""
+    demo.set(**setting)
+    if demo.error:
+        raise AssertionError(f"at {demo.values}") from demo.error
+    assert not [w for w in demo.warnings if not isinstance(w, UserWarning)], demo.values
+    assert demo.caption, demo.values
+    assert not {"nan", "inf"} & set(demo.caption.lower().replace(",", " ").replace(".", " ").split()), demo.caption
 
 
-def pixels(demo):
-    """The panels, without the strip that says whose function is drawn."""
-    return np.asarray(demo.canvas.picture(sharp=False))[: -demo.canvas.legend.height, :, :3].astype(float)
+def places(demo):
+    """Every point of every mark, as a share of its panel."""
+    found = [[]]
+    for panel, marks in zip(demo.panels, demo.marks, strict=True):
+        size = np.abs([np.diff(panel.xlim)[0], np.diff(panel.ylim)[0]])
+        found += [(mark.xy / size if mark.pixels is None else mark.pixels / 255).ravel() for mark in marks]
+    return np.concatenate(found)
 
 
-@pytest.mark.parametrize("name", DEMOS)
+def picture(demo):
+    return places(demo).tobytes(), [(mark.style, mark.text) for marks in demo.marks for mark in marks]
+
+
+@each_demo
 def test_every_control_at_its_extremes(name):
     demo = DEMOS[name]()
     assert demo.problems == [], "the starting figure should have nothing to complain of"
     for setting in extreme_settings(demo):
-        drag(demo, setting)
+        visit(demo, setting)
 
 
-@pytest.mark.parametrize("name", DEMOS)
-def test_every_control_changes_something(name):
+@each_demo
+def test_every_control_changes_the_picture(name):
     demo = DEMOS[name]()
+
+    def changes(control, base):
+        pictures = []
+        for value in [demo.start[control], *demo.controls[control].extremes()[:2]]:
+            visit(demo, demo.start | base | {control: value})
+            pictures.append(picture(demo))
+        return any(other != pictures[0] for other in pictures)
+
     for control in demo.controls:
-        for base in [{}, *demo.presets.values()]:
-            frames = set()
-            for value in [demo.start[control], *demo.controls[control].extremes()[:2]]:
-                drag(demo, demo.start | base | {control: value})
-                frames.add(pixels(demo).tobytes())
-            if len(frames) > 1:
-                break
-        assert len(frames) > 1, control
+        assert any(changes(control, base) for base in [{}, *demo.presets.values()]), control
 
 
-@pytest.mark.parametrize("name", DEMOS)
-def test_no_title_or_label_is_cut_off(name):
-    canvas = DEMOS[name]().canvas
-    page, boxes = canvas.figure.bbox, [ax.get_tightbbox() for ax in canvas.figure.axes]
-    assert all(page.contains(*box.min) and page.contains(*box.max) for box in boxes)
+@each_demo
+def test_every_handle_can_be_taken_to_every_corner(name):
+    demo = DEMOS[name]()
+    for index, handle in enumerate(demo.handles[:3]):
+        reached = set()
+        for x in handle.panel.xlim:
+            for y in handle.panel.ylim:
+                demo.reset()
+                visit(demo, demo.snapped(handle.move(x, y)))
+                reached.add(repr(demo.values))
+        assert len(reached) > 1, handle.name
+
+
+@each_demo
+def test_a_query_point_has_a_handle_and_a_count_of_steps_can_be_played(name):
+    demo = DEMOS[name]()
+    assert demo.handles or "x0" not in demo.controls
+    counts = [c for c in demo.controls.values() if isinstance(c, Slider) and c.label in ("step", "steps", "rounds")]
+    assert all(slider.play for slider in counts)
+
+
+@each_demo
+def test_it_can_be_read_on_a_phone(name, monkeypatch):
+    demo, made, blank_figure = DEMOS[name](), [], axes.blank_figure
+    monkeypatch.setattr(axes, "blank_figure", lambda *given: made.append(blank_figure(*given)) or made[-1])
+    frame = Screen(demo, partial(axes.draw_axes, demo)).handle({"type": "resize", "width": 340})
+    assert len(json.dumps(frame["layers"], allow_nan=False)) < 150_000
+    page = made[0][0]
+    boxes = [ax.get_tightbbox() for ax in page.axes]
+    assert all(page.bbox.padded(4).contains(*corner) for box in boxes for corner in (box.min, box.max))
     assert not any(one.overlaps(other) for i, one in enumerate(boxes) for other in boxes[:i])
 
 
-@pytest.mark.parametrize("name", DRIVEN)
+@pytest.mark.parametrize("name", sorted({name for name, _ in DRIVEN}))
 def test_the_keys_draw_what_the_built_in_functions_draw(name):
     keys = keys_for(DEMOS[name])
     theirs, ours = DEMOS[name](**keys), DEMOS[name]()
-    assert all(key in theirs.canvas.legend.note for key in keys)
-    assert "built-in" not in theirs.canvas.legend.note
-    assert (np.abs(pixels(theirs) - pixels(ours)).max(axis=2) > 60).mean() < 2e-4
+    assert all(key in theirs.credit for key in keys)
+    assert "built-in" not in theirs.credit
+    np.testing.assert_allclose(places(theirs), places(ours), rtol=1e-3, atol=1e-3)
     for control, kind in theirs.controls.items():
         for value in kind.extremes():
             theirs.set(**theirs.start | {control: value})
@@ -67,21 +105,33 @@ def test_the_keys_draw_what_the_built_in_functions_draw(name):
             assert theirs.error is None or singular, theirs.problems
 
 
-@pytest.mark.parametrize("name", DRIVEN)
-def test_each_function_really_drives_its_demo(name):
-    for key, function in keys_for(DEMOS[name]).items():
-        calls = []
-        demo = DEMOS[name](**{key: lambda *arguments, f=function, calls=calls: calls.append(1) or f(*arguments)})
-        assert demo.error is None
-        assert len(calls) > 1, key
+@pytest.mark.parametrize(("name", "key"), DRIVEN)
+def test_a_wrong_function_changes_the_picture(name, key):
+    right = keys_for(DEMOS[name])[key]
+
+    def spoiled(result):
+        """Not by a common factor, which cancels in a kernel or a basis."""
+        if isinstance(result, tuple):
+            return tuple(map(spoiled, result))
+        ripple = 1 + 0.1 * np.sin(np.arange(np.size(result)).reshape(np.shape(result)))
+        return (0.8 * result + 0.1 * np.tanh(result) ** 2) * ripple
+
+    good, bad = DEMOS[name](**{key: right}), DEMOS[name](**{key: lambda *given: spoiled(right(*given))})
+    assert "built-in" not in bad.credit
+    gaps = []
+    for setting in [{}, *good.presets.values()]:
+        good.set(**setting)
+        bad.set(**setting)
+        one, other = places(good), places(bad)
+        gaps.append(one.shape != other.shape or not np.allclose(one, other, atol=1e-4, equal_nan=True))
+    assert any(gaps)
 
 
-@pytest.mark.parametrize("name", DRIVEN)
-def test_stubs_and_broken_functions_leave_a_figure_and_a_sentence(name):
-    keys = keys_for(DEMOS[name])
-    unfinished = DEMOS[name](**dict.fromkeys(keys, lambda *_: ...))
+@pytest.mark.parametrize(("name", "key"), DRIVEN)
+def test_a_stub_or_a_broken_function_leaves_a_figure_and_a_sentence(name, key):
+    unfinished = DEMOS[name](**{key: lambda *_: ...})
     assert unfinished.problems == []
-    assert "not filled in yet" in unfinished.description
-    broken = DEMOS[name](**dict.fromkeys(keys, lambda *_: 1 / 0))
-    assert "ZeroDivisionError" in broken.view.caption.value
+    assert "not filled in yet" in unfinished.credit
+    broken = DEMOS[name](**{key: lambda *_: 1 / 0})
+    assert "ZeroDivisionError" in broken.problems[0]
     assert broken.caption

@@ -144,7 +144,7 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
         counts = (np.abs(grid[:, None] - x) < delta).sum(axis=1)
         inside = np.abs(x - x0) < delta
         for pen in (top, bottom):
-            low, high = pen.ax.get_ylim()
+            low, high = pen.panel.ylim
             pen.band(grid, np.where(counts, np.nan, low), high, color=palette.PURPLE, alpha=0.2, label="no estimate")
             pen.vline(x0, palette.GUIDE)
         top.span(x0 - delta, x0 + delta, palette.WINDOW)

@@ -1,6 +1,5 @@
 """Widgets live until they are closed, so the demos of a cell are closed when that cell is run again."""
 
-import gc
 from collections.abc import Callable
 from functools import cache
 
@@ -27,7 +26,6 @@ def _pending(shell: InteractiveShell) -> list[Closer]:
         if cell in by_cell:
             for close in by_cell.pop(cell):
                 close()
-            gc.collect()  # a figure is a cycle of references around megabytes of pixels, which would otherwise pile up
         if pending:
             by_cell[cell] = pending.copy()
             pending.clear()
