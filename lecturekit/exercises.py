@@ -1,6 +1,5 @@
-"""The blanks, gathered from the lessons. Each has `.check(function)`, `.hint()` and `.key()`."""
+"""The blanks, gathered from the lessons. Each has `.check(function)`, `.hint()`, `.key()` and `.yours()`."""
 
-from lecturekit.checking import progress as progress
 from lecturekit.lessons.nb00_start.blanks import *
 from lecturekit.lessons.nb01_local_averaging.blanks import *
 from lecturekit.lessons.nb02_kernels.blanks import *
@@ -15,3 +14,4 @@ from lecturekit.lessons.nb10_ridge.blanks import *
 from lecturekit.lessons.nb11_lasso.blanks import *
 from lecturekit.lessons.nb12_robust_regression.blanks import *
 from lecturekit.lessons.nb13_your_own_data.blanks import *
+from lecturekit.lessons.outline import progress as progress
