@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from lecturekit import inputs
 from lecturekit.inputs import Array
-from lecturekit.regression.linear import orthonormalise, solve
+from lecturekit.regression.linear import solve
 from lecturekit.regression.records import History, IterativeFit, record, verdict
 from lecturekit.regression.robust_start import QUARTILE, Centred, median, s_estimate
 
@@ -58,8 +58,8 @@ def robust_regression(
     `weight` is φ: "bisquare", "huber", or a function of an array of u. It stops when no ŷᵢ moves by more than tol·s.
 
     From start="least_squares" this is the textbook loop, with s = median|r|/0.6745 at each step; a bad row far out in
-    x captures it. From start="robust", a φ that ignores gross errors, like the bisquare, keeps the start's s. Others,
-    like Huber's, would be captured from every start, so rows far from both the start and the other x get weight 0.
+    x captures it. From start="robust", a φ that ignores gross errors, like the bisquare, keeps the start's s and
+    escapes. Huber's φ does not ignore them, and is captured from every start.
 
     The history's loss is Σρ, and its log-likelihood −Σρ − n·log(s√(2π)). Both only improve while s is constant.
     """
@@ -68,7 +68,6 @@ def robust_regression(
     inputs.one_of(start, "start", ["robust", "least_squares"])
     phi, total_rho = _weight_and_loss(weight)
     n, held_scale, converged = len(data.y), 0.0, False
-    trusted: slice | NDArray[np.bool_] = slice(None)
     if start == "least_squares":
         first = solve(data.x, data.y, np.ones(n))
     else:
@@ -76,41 +75,32 @@ def robust_regression(
         first, (near, far) = (level, coef), phi(np.array([1.0, 1e4]))
         if 1e4 * far <= 0.01 * near:
             held_scale = scale
-        else:
-            trusted = ~_bad_leverage(data.x, np.abs(data.y - level - data.x @ coef) > BISQUARE * scale)
 
     def states() -> Iterator[tuple[float, Array, float, Array, float]]:
         nonlocal converged
         (level, coef), scale, before = first, held_scale, data.y
         for step in range(max_steps + 1):
-            r, rounding = (data.y - level - data.x @ coef)[trusted], data.rounding(coef)
+            r, rounding = data.y - level - data.x @ coef, data.rounding(coef)
             if not held_scale and step < 200:  # a median can jump back and forth for ever: in the end, hold it
                 scale = max(median(np.abs(r)) / QUARTILE, rounding)
-            u, w = r / scale, np.zeros(n)
-            w[trusted] = phi(u)
+            u = r / scale
+            w = phi(u)
             if not w.any():
                 raise ValueError("weight gave every row the weight 0, so there is nothing to fit.")
-            yield level, coef, total_rho(u, w[trusted]), w, scale
-            converged = step > 0 and np.abs((r - before) * w[trusted]).max() <= (tol * scale + rounding) * w.max()
+            yield level, coef, total_rho(u, w), w, scale
+            converged = step > 0 and np.abs((r - before) * w).max() <= (tol * scale + rounding) * w.max()
             if converged:
                 return
             (level, coef), before = solve(data.x, data.y, w), r
 
     steps, levels, coefs, loss, weights, scales = record(states())
     intercepts = data.intercepts(levels, coefs)
-    log_likelihood = -loss - len(data.y[trusted]) * np.log(scales * np.sqrt(2 * np.pi))
+    log_likelihood = -loss - len(data.y) * np.log(scales * np.sqrt(2 * np.pi))
     history = RobustHistory(steps, intercepts, coefs, loss, weights, scales, log_likelihood)
     trouble = f"The fit still moved after {max_steps} steps. Raise max_steps, and check that the weight falls with |u|."
     outcome = verdict(converged, steps[-1], trouble, quiet=tol == 0)
     columns = inputs.column_names(x)
     return RobustFit(float(intercepts[-1]), coefs[-1], columns, *outcome, history, weights[-1], float(scales[-1]))
-
-
-def _bad_leverage(x: Array, misfit: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The misfits whose squared Mahalanobis distance from the other rows' x is 3 standard deviations above its mean."""
-    mean, q, back = orthonormalise(x[~misfit])
-    n, d = q.shape
-    return misfit & (n * (((x - mean) @ back) ** 2).sum(axis=1) > d + 3 * np.sqrt(2 * d))
 
 
 def _weight_and_loss(weight: str | Function) -> tuple[Function, Callable[[Array, Array], float]]:

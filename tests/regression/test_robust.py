@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import lecturekit as lk
+from lecturekit import datasets
 
 T = np.arange(15.0)
 NOISE = np.random.default_rng(3).normal(0, 0.2, 15)
@@ -19,6 +20,7 @@ FITS = {
     "em": lk.outlier_mixture,
 }
 each_fit = pytest.mark.parametrize("solver", FITS.values(), ids=FITS)
+each_resistant_fit = pytest.mark.parametrize("solver", [lk.robust_regression, lk.outlier_mixture])
 
 
 def theta(fit):
@@ -49,7 +51,7 @@ def test_an_exact_fit(solver, line, jump):
     assert (fit.weights < 0.5).tolist() == ((T == 6) & (jump > 0)).tolist()
 
 
-@each_fit
+@each_resistant_fit
 @pytest.mark.parametrize("far", [60, 1e6, 1e30])
 def test_a_leverage_point(solver, far):
     assert_allclose(solver(np.r_[T, far], np.r_[T + NOISE, 0]).coef, 1, atol=0.05)
@@ -60,7 +62,7 @@ def test_a_far_point_on_the_line_keeps_its_weight(solver):
     assert solver(np.r_[T, 30], np.r_[T + NOISE, 30]).weights[-1] > 0.5
 
 
-@each_fit
+@each_resistant_fit
 @pytest.mark.parametrize(("n", "d"), [(60, 1), (200, 5), (3000, 3)])
 def test_a_third_of_the_rows_in_a_far_cluster(solver, n, d):
     rng = np.random.default_rng(n)
@@ -147,3 +149,13 @@ def test_the_likelihood_never_falls(seed, n, start):
     y = x + rng.standard_cauchy(n)
     for fit in lk.outlier_mixture(x, y, start), lk.robust_regression(x, y):
         assert (np.diff(fit.history.log_likelihood) > -1e-9).all()
+
+
+@pytest.mark.parametrize("start", ["robust", "least_squares"])
+@pytest.mark.parametrize("table", [datasets.stars, datasets.stack_loss, datasets.phones])
+def test_huber_is_hubers_estimator_from_every_start(table, start):
+    x, y = table()
+    theirs = sm.RLM(y, sm.add_constant(x), sm.robust.norms.HuberT()).fit(tol=1e-12, maxiter=500)
+    fit = lk.robust_regression(x, y, "huber", start)
+    assert_allclose(theta(fit), theirs.params, rtol=1e-4)
+    assert fit.weights.min() > 0
