@@ -1,4 +1,10 @@
-"""Design matrices whose columns are functions of x."""
+"""Design matrices whose columns are functions of x.
+
+>>> spline_design(np.array([0.0, 1.0, 3.0]), knots=np.array([1.0]))
+array([[ 1.,  0.,  0.,  0.,  0.],
+       [ 1.,  1.,  1.,  1.,  0.],
+       [ 1.,  3.,  9., 27.,  8.]])
+"""
 
 import numpy as np
 
@@ -21,3 +27,9 @@ def predict_with_bumps(x: Array, y: Array, x_new: Array, m: int, s: float) -> Ar
     centres = np.linspace(x.min(), x.max(), m)
     theta = np.linalg.lstsq(gaussian_design(x, centres, s), y)[0]
     return gaussian_design(x_new, centres, s) @ theta
+
+
+def spline_design(x: Array, knots: Array) -> Array:
+    """The design matrix of a cubic spline: the powers 0 to 3 of x, then a column for each inner knot."""
+    beyond = np.maximum(x[:, None] - knots, 0)
+    return np.column_stack([polynomial_design(x, 3), beyond**3])

@@ -1,4 +1,11 @@
-"""Linear regression with a design matrix X: its solution, its geometry and its likelihood."""
+"""Linear regression with a design matrix X: its solution, its geometry and its likelihood.
+
+>>> X, y = np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([0.5, 3.5, 2])
+>>> normal_equations(X, y)
+array([1.25, 0.75])
+>>> hat_matrix(X) @ y
+array([1.25, 2.  , 2.75])
+"""
 
 import numpy as np
 from numpy.typing import NDArray

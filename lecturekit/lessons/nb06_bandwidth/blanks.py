@@ -22,14 +22,23 @@ LOO = Exercise(
     "LOO",
     "the leave-one-out error",
     leave_one_out_error,
-    explanation=r"""Write $e_i = y_i - \hat f_{-i}(x_i)$ and $r_i = y_i - \hat f(x_i)$. The last equation says
-$e_i - r_i = S_{ii}\,e_i$, so $e_i = r_i / (1 - S_{ii})$, and
+    explanation=r"""The altered data have $\hat f_{-i}(x_i)$ in place of $y_i$, and that is also their fitted value:
+
+$$\hat f_{-i}(x_i) = \sum_{j \ne i} S_{ij}\, y_j + S_{ii}\, \hat f_{-i}(x_i).$$
+
+Subtract this from the ordinary fitted value, and the sums cancel:
+
+$$\hat f(x_i) - \hat f_{-i}(x_i) = S_{ii}\,\bigl(y_i - \hat f_{-i}(x_i)\bigr).$$
+
+Write $e_i = y_i - \hat f_{-i}(x_i)$ and $r_i = y_i - \hat f(x_i)$. The left side is $e_i - r_i$ and the right side
+is $S_{ii}\,e_i$. So $e_i = r_i / (1 - S_{ii})$, and
 
 $$\operatorname{LOO}(\sigma) = \frac1n \sum_{i=1}^n \left(\frac{y_i - \hat f(x_i)}{1 - S_{ii}}\right)^2.$$
 
 Each residual is enlarged by just as much as its point had drawn the fit towards itself.""",
     hints=[
-        r"Add and subtract $y_i$ on the left of the last equation. It becomes a difference of two residuals.",
+        r"For the altered data, $\hat f_{-i}(x_i)$ appears twice: as the fitted value, and in place of $y_i$.",
+        r"Subtract the two equations, and the sums cancel. Then add and subtract $y_i$ on the left.",
         r"With $e_i$ the leave-one-out residual and $r_i$ the ordinary one, $e_i - r_i = S_{ii}\,e_i$. Find $e_i$.",
         "The ordinary residuals are `y - S @ y`. Divide them by `1 - np.diag(S)`, then square, then take the mean.",
     ],

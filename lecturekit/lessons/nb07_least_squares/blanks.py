@@ -29,14 +29,22 @@ NORMAL = Exercise(
     "NORMAL",
     "the normal equations",
     normal_equations,
-    explanation=r"""Put $r = y - X\theta$ into $X^\top r = 0$:
+    explanation=r"""Multiply out. The two cross terms are the same number, $v^\top X^\top r$, so
+
+$$J(\theta + v) = J(\theta) - v^\top (X^\top r) + \tfrac12 \lVert Xv \rVert^2 .$$
+
+If $X^\top r \ne 0$, take $v$ to be a tiny multiple of it. The middle term is then negative, and outweighs the last,
+which is tiny *squared*: we have improved on $\theta$. If $X^\top r = 0$, only the last term is left, and no move helps.
+
+Now put $r = y - X\theta$ into $X^\top r = 0$:
 
 $$X^\top X\,\hat\theta = X^\top y, \qquad \hat\theta = (X^\top X)^{-1} X^\top y .$$
 
 The inverse is for writing on paper. In code, solve the $p$ equations.""",
     hints=[
-        r"Write out $r$ in $X^\top r = 0$, and move the term with $\theta$ to the other side.",
-        r"You now have (a $p \times p$ matrix) $\theta$ = (a vector of length $p$): a square linear system.",
+        r"Multiply out as you would $(a - b)^2$, with $(Xv)^\top = v^\top X^\top$. The two cross terms are equal.",
+        r"The term that is linear in $v$ is $-v^\top (X^\top r)$. Unless it is 0 for every $v$, some tiny move helps.",
+        r"So $X^\top r = 0$. Write out $r$, and move the term with $\theta$ to the other side: a square linear system.",
         "The matrix is `X.T @ X` and the vector is `X.T @ y`. Hand both to `np.linalg.solve`.",
     ],
     cases=DESIGNS,
@@ -83,7 +91,7 @@ The inverse is for writing on paper. In code, solve the $p$ equations.""",
         ),
         Mistake(
             "all of lstsq's results",
-            "`np.linalg.lstsq` returns four things, and θ is the first. But try solving Xᵀr = 0 yourself.",
+            "`np.linalg.lstsq` returns four things, and skips the derivation. Find the equations, and solve them.",
             lambda X, y: np.linalg.lstsq(X, y),
         ),
         Mistake(
@@ -98,13 +106,17 @@ HAT = Exercise(
     "HAT",
     "the hat matrix",
     hat_matrix,
-    explanation=r"""$\hat y = X\hat\theta = X (X^\top X)^{-1} X^\top y$, so
+    explanation=r"""The shadow lies in the column space, so $\hat y = X\theta$ for some $\theta$.
+What is left is perpendicular to every column, so $X^\top (y - X\theta) = 0$.
 
-$$H = X (X^\top X)^{-1} X^\top .$$
+The columns are independent, so $X^\top X$ has an inverse, and $\theta = (X^\top X)^{-1} X^\top y$. Put that back:
 
+$$\hat y = X (X^\top X)^{-1} X^\top y, \qquad H = X (X^\top X)^{-1} X^\top .$$
+
+The inverse cannot be split into $X^{-1} (X^\top)^{-1}$, because $X$ is not square.
 `np.linalg.solve(M, B)` gives $M^{-1}B$ for a matrix $B$ too, one column at a time.""",
     hints=[
-        r"Put your formula for $\hat\theta$ into $\hat y = X\hat\theta$.",
+        r"In the sheet: $\hat y = X\theta$. Perpendicular: $X^\top (y - \hat y) = 0$. Find $\theta$, and put it back.",
         r"The result is a product of matrices with $y$ at the far right. $H$ is everything to the left of $y$.",
         r"`np.linalg.solve(X.T @ X, X.T)` turns $y$ into $\hat\theta$. Then get to $\hat y$.",
     ],

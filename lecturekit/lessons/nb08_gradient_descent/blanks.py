@@ -1,12 +1,12 @@
-"""The gradient of J, the descent step and the mini-batch step."""
+"""The gradient of J, the descent step, the mini-batch step, and the gradient of any quadratic."""
 
 import numpy as np
 
 from lecturekit.checking import Exercise, Mistake
 from lecturekit.inputs import Array
-from lecturekit.textbook.descent import descent_path, gradient, minibatch_step
+from lecturekit.textbook.descent import descent_path, gradient, minibatch_step, quadratic_gradient
 
-__all__ = ["DESCENT", "GRADIENT", "SGD"]
+__all__ = ["DESCENT", "GRADIENT", "QUADFORM", "SGD"]
 
 PROBLEMS: list[dict[str, list]] = [
     {"X": [[1, 0], [1, 1], [1, 2]], "y": [1, 2, 6], "theta": [1, 1]},
@@ -23,14 +23,21 @@ GRADIENT = Exercise(
     "GRADIENT",
     "the gradient",
     gradient,
-    explanation=r"""Entry $k$ is $\sum_i (x_i^\top\theta - y_i)\,x_{ik}$: column $k$ of $X$,
-dotted with $X\theta - y$. So
+    explanation=r"""Since $x_i^\top\theta = \sum_k x_{ik}\theta_k$, its derivative with respect to $\theta_k$
+is $x_{ik}$. By the chain rule, in which the 2 of the square cancels the ½,
+
+$$\frac{\partial J_i}{\partial\theta_k} = (x_i^\top\theta - y_i)\,x_{ik} .$$
+
+That is how far the prediction is too high, times how much $\theta_k$ has to do with it. Add up the rows, and entry
+$k$ of the gradient is $\sum_i (x_i^\top\theta - y_i)\,x_{ik}$: column $k$ of $X$, dotted with $X\theta - y$.
+The columns of $X$ are the rows of $X^\top$, so
 
 $$\nabla J(\theta) = X^\top (X\theta - y).$$
 
 Setting it to zero gives the normal equations.""",
     hints=[
-        r"$J$ is the sum of the $J_i$, so $\partial J/\partial\theta_k$ is the sum over $i$ of the derivative above.",
+        r"Write $x_i^\top\theta = \sum_k x_{ik}\theta_k$. Only one of its terms has $\theta_k$ in it.",
+        r"By the chain rule, $\partial J_i/\partial\theta_k = (x_i^\top\theta - y_i)\,x_{ik}$. Add that up over $i$.",
         r"That sum is the dot product of column $k$ of $X$ with the vector of misses $x_i^\top\theta - y_i$.",
         "The misses are `X @ theta - y`. Multiplying by `X.T` on the left dots every column with them at once.",
     ],
@@ -211,6 +218,79 @@ With $|B| = 1$ this is SGD, and with $|B| = n$ it is plain gradient descent.""",
             "the gradient, not the next θ",
             "Your estimate of the gradient is right. Now take the step with it.",
             lambda X, y, theta, eta, batch: len(y) / len(batch) * gradient(X[batch], y[batch], theta),
+        ),
+    ],
+)
+
+QUADFORM = Exercise(
+    "QUADFORM",
+    "the gradient of a quadratic",
+    quadratic_gradient,
+    explanation=r"""In $\sum_j \sum_l M_{jl}\,\theta_j\theta_l$, the parameter $\theta_k$ turns up as $\theta_j$ and
+as $\theta_l$. By the product rule each gives a sum, and $\sum_j b_j\theta_j$ gives $b_k$:
+
+$$\frac{\partial q}{\partial\theta_k} = \sum_l M_{kl}\,\theta_l + \sum_j M_{jk}\,\theta_j + b_k .$$
+
+The first sum runs along row $k$ of $M$, and the second down column $k$, which is row $k$ of $M^\top$. So
+
+$$\nabla q(\theta) = (M + M^\top)\,\theta + b .$$
+
+Only for a symmetric $M$ is that $2M\theta + b$, like the derivative of $m\theta^2 + b\theta$.""",
+    hints=[
+        r"Write out $\theta^\top M\theta$ for a $2 \times 2$ matrix. Which of its four terms have $\theta_0$ in them?",
+        r"$\theta_k$ meets all of row $k$ of $M$, and all of column $k$. Each of the two gives a sum.",
+        "Along the rows, the sums are `M @ theta`. Down the columns they are `M.T @ theta`. Do not forget `b`.",
+    ],
+    cases=[
+        {"M": [[1, 3], [0, 2]], "b": [1, -1], "theta": [2, 1]},
+        {"M": [[2, -1], [4, 0.5]], "b": [0.5, 3], "theta": [-1, 3]},
+        {"M": [[1, 2, 0], [-3, 1, 4], [0.5, 0, -2]], "b": [2, -1, 1.5], "theta": [1, -2, 0.5]},
+    ],
+    mistakes=[
+        Mistake(
+            "M is taken to be symmetric",
+            "2Mθ is right only if M equals its transpose. θₖ meets row k of M and column k, and here they differ.",
+            lambda M, b, theta: 2 * M @ theta + b,
+        ),
+        Mistake(
+            "the columns are counted twice",
+            "θₖ meets column k of M once, and row k once. They differ unless M is symmetric.",
+            lambda M, b, theta: 2 * M.T @ theta + b,
+        ),
+        Mistake(
+            "only the left θ is differentiated",
+            "θ stands on both sides of M, so the product rule gives two terms.",
+            lambda M, b, theta: M @ theta + b,
+        ),
+        Mistake(
+            "only the right θ is differentiated",
+            "θ stands on both sides of M, so the product rule gives two terms.",
+            lambda M, b, theta: M.T @ theta + b,
+        ),
+        Mistake(
+            "a ½ that is not in q",
+            "J has a ½ in front, but q has none. With one parameter, the derivative of mθ² is 2mθ.",
+            lambda M, b, theta: quadratic_gradient(M / 2, b, theta),
+        ),
+        Mistake(
+            "b is dropped",
+            "bᵀθ is not a constant: it changes by bₖ for each unit of θₖ.",
+            lambda M, b, theta: (M + M.T) @ theta,
+        ),
+        Mistake(
+            "bᵀθ is not differentiated",
+            "The derivative of Σ bⱼθⱼ with respect to θₖ is bₖ, with no θ left in it.",
+            lambda M, b, theta: (M + M.T) @ theta + b @ theta,
+        ),
+        Mistake(
+            "`*` for `@`",
+            "`*` multiplies entry by entry, and leaves a matrix. `@` also adds up each row.",
+            lambda M, b, theta: (M + M.T) * theta + b,
+        ),
+        Mistake(
+            "q itself, not its gradient",
+            "That is the height of the surface. The gradient has a derivative for each parameter.",
+            lambda M, b, theta: theta @ M @ theta + b @ theta,
         ),
     ],
 )
