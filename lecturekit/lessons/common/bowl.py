@@ -5,15 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-import lecturekit as lk
 from lecturekit.inputs import Array
 from lecturekit.lessons.common import palette
-from lecturekit.lessons.common.drawing import parameters, with_ones
-from lecturekit.live import Panel, Pen, Style
+from lecturekit.lessons.common.drawing import with_ones
+from lecturekit.live import Panel, Pen, Slider, Style
+from lecturekit.textbook.linear import normal_equations
 
-__all__: list[str] = []
-
-CONTOUR = Style("#B4B4B4", "contours of J", width=1)
+CONTOUR = Style(palette.GREY, "contours of J", width=1, alpha=0.6)
 BY_HAND = Style(palette.BLUE, "your line")
 RESIDUAL = Style(palette.VERMILION, "residuals", width=1.3)
 ENDS = np.array([-0.1, 2.1])
@@ -29,7 +27,8 @@ class Bowl(NamedTuple):
 
     @classmethod
     def of(cls, x: Array, y: Array) -> "Bowl":
-        return cls(x, with_ones(x), y, parameters(lk.least_squares(x, y)))
+        X = with_ones(x)
+        return cls(x, X, y, normal_equations(X, y).astype(float))
 
     def loss(self, theta: ArrayLike) -> Array:
         """J at one θ, or at each row of a path."""
@@ -52,10 +51,14 @@ class Bowl(NamedTuple):
         join(pen, rings, CONTOUR)
 
     def guess(self, left: Pen, right: Pen, theta: Array) -> None:
-        """A line with its residuals, and its place in the bowl."""
+        """A line with its residuals, and its place in the bowl. Each has handles, for the `line_controls`."""
+        intercept, slope = theta
         left.segments(self.x, self.y, self.x, self.X @ theta, RESIDUAL)
-        left.line(ENDS, theta[0] + theta[1] * ENDS, BY_HAND)
-        right.points(theta[0], theta[1], BY_HAND, size=9)
+        left.line(ENDS, intercept + slope * ENDS, BY_HAND)
+        left.handle(0, intercept, "the line's height", lambda x, y: {"intercept": y})
+        slope_handle(left, theta)
+        right.points(intercept, slope, BY_HAND, size=9)
+        place_handle(right, theta, "the point in the bowl")
 
     def data_panel(self, title: str) -> Panel:
         def backdrop(pen: Pen) -> None:
@@ -75,6 +78,24 @@ def noisy_line(x: ArrayLike | None = None) -> Bowl:
     at = np.linspace(0, 2, 20) if x is None else np.asarray(x, dtype=float)
     y = 1 + 1.5 * at + 0.5 * np.random.default_rng(5).standard_normal(len(at))
     return Bowl.of(at, y)
+
+
+def line_controls(intercept: float, slope: float, prefix: str = "") -> dict[str, Slider]:
+    """Sliders that reach the whole of `Bowl.loss_panel`."""
+    return {
+        "intercept": Slider(f"{prefix}intercept", -2.4, 4.4, intercept, step=0.02),
+        "slope": Slider(f"{prefix}slope", -1.3, 4.3, slope, step=0.02),
+    }
+
+
+def place_handle(pen: Pen, theta: Array, name: str) -> None:
+    """For a panel of slope against intercept."""
+    pen.handle(theta[0], theta[1], name, lambda x, y: {"intercept": x, "slope": y})
+
+
+def slope_handle(pen: Pen, theta: Array) -> None:
+    """For `Bowl.data_panel`: the line's right end, which swings it about its intercept."""
+    pen.handle(2, theta[0] + 2 * theta[1], "the line's slope", lambda x, y: {"slope": (y - theta[0]) / 2})
 
 
 def star(pen: Pen, at: ArrayLike) -> None:

@@ -1,5 +1,6 @@
 """Choosing σ: the trade between bias and variance, leave-one-out error, and what more inputs do to a window."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style
+from lecturekit.lessons.common.other_samples import faint_fits
+from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style, number
+from lecturekit.textbook import validation
 
 __all__ = ["bandwidth_tradeoff", "emptying_windows", "held_out_bandwidth", "motorcycle_bandwidth"]
 
@@ -18,46 +21,46 @@ SQUARED_BIAS = Style(palette.PURPLE, "bias²", dash="--")
 VARIANCE = Style(palette.GREEN, "variance", dash=":")
 TOTAL = Style(palette.BLACK, "their sum")
 ON_NEW_DATA = Style(palette.VERMILION, "error on new data", dash=":")
-LOWEST = Style(palette.ORANGE, "lowest", marker="*", size=15)
+LOWEST = Style(palette.ORANGE, marker="*", size=15)
 f = datasets.wave
 
 
 def bandwidth_tradeoff(**start: Any) -> Demo:
     """LLR's exact bias², variance and their sum against σ, each averaged over the queries."""
     sizes, sigmas, at = (50, 200, 1600), np.geomspace(0.01, 0.3, 36), GRID[::2]
+    width = Slider("σ", 0.01, 0.3, 0.025, log=True)
 
-    def moments(n: int, sigma: float) -> tuple[Array, Array]:
-        """At each query, the bias and the variance for noise of variance 1."""
-        x = np.linspace(0, 1, n)
-        S = lk.smoother_matrix(x, at, sigma)
-        return S @ f(x) - f(at), np.einsum("ij,ij->i", S, S)
+    def smoother(n: int, sigma: float) -> Array:
+        return lk.smoother_matrix(np.linspace(0, 1, n), at, sigma)
 
-    def averages(bias: Array, variance: Array) -> Array:
-        return np.trapezoid([bias**2, variance], at)
+    def parts(S: Array) -> Array:
+        """The bias², and the variance for noise of variance 1."""
+        bias = S @ f(np.linspace(0, 1, S.shape[1])) - f(at)
+        return np.trapezoid([bias**2, np.vecdot(S, S)], at)
 
-    curves = {n: np.transpose([averages(*moments(n, sigma)) for sigma in sigmas]) for n in sizes}
+    curves = {n: np.array([parts(smoother(n, sigma)) for sigma in sigmas]) for n in sizes}
 
     def draw(fit: Pen, errors: Pen, sigma: float, n: int, noise: float, seed: int) -> str:
-        x, y = datasets.sample(f, n, noise, seed)
-        bias, variance = moments(n, sigma)
-        mean, reach = f(at) + bias, 2 * noise * np.sqrt(variance)
+        (x, y), S = datasets.sample(f, n, noise, seed), smoother(n, sigma)
         fit.points(x, y, palette.DATA, size=4.5 if n <= 200 else 1.8, label=None)
-        fit.band(at, mean - reach, mean + reach, palette.WINDOW, alpha=0.5, label="mean ± 2 sd")
+        faint_fits(fit, at, S, f(x), noise, palette.LLR)
+        fit.line(at, S @ y, Style(palette.NOTE, "fit to these dots", width=1.3))
+        fit.line(at, S @ f(x), palette.LLR, label="mean fit")
         fit.line(GRID, f(GRID), palette.TRUTH)
-        fit.line(GRID, lk.local_linear(x, y, GRID, sigma), palette.LLR, width=2)
 
-        parts, now = curves[n] * [[1], [noise**2]], averages(bias, noise**2 * variance)
-        total = parts.sum(axis=0)
-        errors.vline(sigma, palette.GUIDE)
-        for curve, style in zip((*parts, total), (SQUARED_BIAS, VARIANCE, TOTAL), strict=True):
-            errors.line(sigmas, curve, style)
-        errors.points(sigmas[total.argmin()], total.min(), LOWEST, label=None)
-        errors.points(sigma, now.sum(), TOTAL, size=8, label=None)
+        (squared_bias, variance), now = (curves[n] * [1, noise**2]).T, parts(S) * [1, noise**2]
+        total = squared_bias + variance
+        errors.line(sigmas, squared_bias, SQUARED_BIAS)
+        errors.line(sigmas, variance, VARIANCE)
+        errors.line(sigmas, total, TOTAL)
+        errors.points(sigmas[total.argmin()], total.min(), LOWEST)
+        _mark_sigma(errors, sigma, now.sum(), TOTAL)
         return (
-            f"At σ = {sigma:.3f}: bias² {now[0]:.5f} + variance {now[1]:.5f} = {now.sum():.5f}. "
-            f"The sum is lowest, {total.min():.5f}, near σ = {sigmas[total.argmin()]:.3f} (the star)."
+            f"At σ = {width.text(sigma)}: bias² {now[0]:.5f} + variance {now[1]:.5f} = {now.sum():.5f}. "
+            f"The sum is lowest, about {number(total.min(), '.2g')}, near σ = {sigmas[total.argmin()]:.3f} (the star)."
         )
 
+    usual = {"n": 50, "noise": 0.15}
     return Demo(
         draw,
         [
@@ -65,12 +68,12 @@ def bandwidth_tradeoff(**start: Any) -> Demo:
             _error_panel("The best σ lies between", [0.01, 0.03, 0.1, 0.3], (1e-5, 0.1), "xy"),
         ],
         {
-            "sigma": Slider("σ", 0.01, 0.3, 0.025, log=True),
+            "sigma": width,
             "n": Choice("n", sizes),
             "noise": Slider("noise", 0.05, 0.3, 0.15, step=0.01),
             "seed": Counter(),
         },
-        presets={"Too narrow": {"sigma": 0.01}, "Too wide": {"sigma": 0.25}},
+        presets={"Too narrow": usual | {"sigma": 0.01}, "Too wide": usual | {"sigma": 0.25}},
         start=start,
     )
 
@@ -80,7 +83,8 @@ def held_out_bandwidth(leave_one_out_error: Function | None = None, **start: Any
     n, noise, sigmas, at = 60, 0.15, np.geomspace(0.008, 0.3, 40), np.linspace(0, 1, 237)
     x = np.linspace(0, 1, n)
     smoothers = np.array([lk.smoother_matrix(x, x, sigma) for sigma in sigmas])
-    score = Plugin(leave_one_out_error, _leave_one_out_error, (smoothers[-1], f(x)))
+    score = Plugin(leave_one_out_error, validation.leave_one_out_error, (smoothers[-1], f(x)), pointwise=True)
+    width = Slider("σ", 0.008, 0.3, 0.012, log=True)
 
     def draw(fit: Pen, errors: Pen, sigma: float, seed: int) -> str:
         y = datasets.sample(f, n, noise, seed).y
@@ -94,7 +98,8 @@ def held_out_bandwidth(leave_one_out_error: Function | None = None, **start: Any
         errors.line(sigmas, np.mean((y - fitted) ** 2, axis=1), palette.TRAINING_ERROR)
         choice = _draw_scores(errors, sigmas, _scores(score, smoothers, y))
         now = _draw_now(errors, score, lk.smoother_matrix(x, x, sigma), y, sigma)
-        return f"{now} {choice} Knowing the truth, we would choose {sigmas[on_new_data.argmin()]:.2g}."
+        ideal = sigmas[on_new_data.argmin()]
+        return f"At σ = {width.text(sigma)} {now} {choice} Knowing the truth, we would choose {ideal:.2g}."
 
     return Demo(
         draw,
@@ -102,7 +107,7 @@ def held_out_bandwidth(leave_one_out_error: Function | None = None, **start: Any
             Panel("A narrow fit copies the noise", "x", "y", *FIT_LIMITS),
             _error_panel("Training error rewards it for that", [0.008, 0.03, 0.1, 0.3], (0, 0.08), "x"),
         ],
-        {"sigma": Slider("σ", 0.008, 0.3, 0.012, log=True), "seed": Counter(value=2)},
+        {"sigma": width, "seed": Counter(value=2)},
         start=start,
         uses=[score],
     )
@@ -111,24 +116,28 @@ def held_out_bandwidth(leave_one_out_error: Function | None = None, **start: Any
 def motorcycle_bandwidth(leave_one_out_error: Function | None = None, **start: Any) -> Demo:
     """Choosing σ for the motorcycle data, by the leave-one-out error of `ex.LOO`."""
     x, y = datasets.motorcycle()
-    sigmas, at = np.geomspace(0.5, 8, 65), np.linspace(x.min(), x.max(), 201)
+    sigmas, at = np.geomspace(0.5, 8, 57), np.linspace(x.min(), x.max(), 201)
     estimators: dict[str, tuple[int, Function, Style]] = {
         "LLR": (1, lk.local_linear, palette.LLR),
         "Nadaraya–Watson": (0, lk.nadaraya_watson, palette.NADARAYA_WATSON),
     }
-    score = Plugin(leave_one_out_error, _leave_one_out_error, (lk.smoother_matrix(x, x, 2), y))
-    curves = {}
-    for degree in (0, 1):
+    example = lk.smoother_matrix(x, x, 2), y
+    score = Plugin(leave_one_out_error, validation.leave_one_out_error, example, pointwise=True)
+    width = Slider("σ (ms)", 0.5, 8.0, 4.0, log=True)
+
+    @cache
+    def curves(degree: int) -> tuple[Array, Array]:
         smoothers = np.array([lk.smoother_matrix(x, x, sigma, degree=degree) for sigma in sigmas])
-        curves[degree] = np.mean((y - smoothers @ y) ** 2, axis=1), _scores(score, smoothers, y)
+        return np.mean((y - smoothers @ y) ** 2, axis=1), _scores(score, smoothers, y)
 
     def draw(fit: Pen, errors: Pen, sigma: float, estimator: str) -> str:
         degree, smooth, style = estimators[estimator]
-        training, held_out = curves[degree]
+        training, held_out = curves(degree)
         fit.line(at, smooth(x, y, at, sigma), style)
         errors.line(sigmas, training, palette.TRAINING_ERROR)
         choice = _draw_scores(errors, sigmas, held_out)
-        return f"{_draw_now(errors, score, lk.smoother_matrix(x, x, sigma, degree=degree), y, sigma)} {choice}"
+        now = _draw_now(errors, score, lk.smoother_matrix(x, x, sigma, degree=degree), y, sigma)
+        return f"At σ = {width.text(sigma)} ms {now} {choice}"
 
     return Demo(
         draw,
@@ -144,7 +153,7 @@ def motorcycle_bandwidth(leave_one_out_error: Function | None = None, **start: A
             ),
             _error_panel("The data choose σ", [0.5, 1, 2, 4, 8], (0, 1800), "x", "σ (ms)", "mean squared error (g²)"),
         ],
-        {"sigma": Slider("σ (ms)", 0.5, 8.0, 4.0, log=True), "estimator": Choice("estimator", list(estimators))},
+        {"sigma": width, "estimator": Choice("estimator", list(estimators))},
         start=start,
         uses=[score],
     )
@@ -170,6 +179,8 @@ def emptying_windows(**start: Any) -> Demo:
         distances.vline(typical, Style(palette.VERMILION, "nearest point (median)"))
         shares.line(dimensions, empty, Style(palette.BLACK))
         shares.points(d, empty[d - 1], palette.ACTIVE, size=10)
+        distances.handle(delta, 1.9, "the window's radius", lambda x, y: {"delta": x})
+        shares.handle(d, empty[d - 1], "the number of inputs", lambda x, y: {"d": x})
         return (
             f"With d = {d} and n = {n:,}, {empty[d - 1]:.0f}% of {queries} random windows of radius {delta:.2f} are "
             f"empty. The nearest point is typically {typical:#.2g} away, and each input only runs from 0 to 1."
@@ -204,13 +215,8 @@ def _error_panel(
     return Panel(title, x, y, xlim, ylim, log, backdrop=lambda pen: pen.ax.set_xticks(ticks))
 
 
-def _leave_one_out_error(S: Array, y: Array) -> Array:
-    """For one smoother matrix, or for a stack of them."""
-    return np.mean(((y - S @ y) / (1 - S.diagonal(axis1=-2, axis2=-1))) ** 2, axis=-1)
-
-
 def _scores(score: Plugin, smoothers: Array, y: Array) -> Array:
-    return score.sweep(np.arange(len(smoothers)), lambda g, i: g(smoothers[i.astype(int)], y))
+    return score.sweep(np.arange(len(smoothers)), lambda g, i: g(smoothers[int(i)], y))
 
 
 def _draw_scores(pen: Pen, sigmas: Array, scores: Array) -> str:
@@ -218,19 +224,19 @@ def _draw_scores(pen: Pen, sigmas: Array, scores: Array) -> str:
     if not np.isfinite(scores).any():
         return "No σ has a finite score."
     best = np.nanargmin(scores)
-    pen.points(sigmas[best], scores[best], LOWEST, label=None)
+    pen.points(sigmas[best], scores[best], LOWEST)
     return f"Leave-one-out chooses σ = {sigmas[best]:.2g} (the star)."
 
 
 def _draw_now(pen: Pen, score: Plugin, S: Array, y: Array, sigma: float) -> str:
     training, held_out = float(np.mean((y - S @ y) ** 2)), score(S, y)
-    pen.vline(sigma, palette.GUIDE)
     pen.points(sigma, training, palette.TRAINING_ERROR, size=8, label=None)
-    pen.points(sigma, held_out, palette.HELD_OUT_ERROR, size=8, label=None)
-    return (
-        f"At σ = {sigma:.2g} the training error is {_error(training)} and the leave-one-out error {_error(held_out)}."
-    )
+    _mark_sigma(pen, sigma, held_out, palette.HELD_OUT_ERROR)
+    form = ",.0f" if training > 10 else ".4f"
+    return f"the training error is {number(training, form)} and the leave-one-out error {number(held_out, form)}."
 
 
-def _error(value: float) -> str:
-    return f"{value:,.{0 if value > 10 else 4}f}" if np.isfinite(value) else "undefined"
+def _mark_sigma(pen: Pen, sigma: float, error: float, style: Style) -> None:
+    pen.vline(sigma, palette.GUIDE)
+    pen.points(sigma, error, style, size=8, label=None)
+    pen.handle(sigma, error, "the bandwidth σ", lambda x, y: {"sigma": x})

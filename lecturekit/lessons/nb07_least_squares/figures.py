@@ -8,10 +8,21 @@ import numpy as np
 import lecturekit as lk
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.lessons.common.bowl import BY_HAND, ENDS, RESIDUAL, arrow, join, noisy_line, star
+from lecturekit.lessons.common.bowl import (
+    BY_HAND,
+    ENDS,
+    RESIDUAL,
+    arrow,
+    join,
+    line_controls,
+    noisy_line,
+    slope_handle,
+    star,
+)
 from lecturekit.lessons.common.captions import numbers
 from lecturekit.lessons.common.drawing import with_ones
 from lecturekit.live import Demo, Panel, Pen, Plugin, Slider, Style, Toggle, number
+from lecturekit.textbook import linear
 
 __all__ = ["column_space", "line_by_hand", "line_likelihood", "lost_digits"]
 
@@ -25,7 +36,7 @@ ROUTES = [
 def line_by_hand(normal_equations: Function | None = None, **start: Any) -> Demo:
     """A line and its residuals, beside its place on the contours of J. `normal_equations` is from `ex.NORMAL`."""
     bowl = noisy_line()
-    solve = Plugin(normal_equations, lambda X, y: lk.least_squares(X, y, intercept=False).coef, (bowl.X, bowl.y))
+    solve = Plugin(normal_equations, linear.normal_equations, (bowl.X, bowl.y))
 
     def draw(left: Pen, right: Pen, intercept: float, slope: float, solution: bool) -> str:
         theta = np.array([intercept, slope])
@@ -42,11 +53,7 @@ def line_by_hand(normal_equations: Function | None = None, **start: Any) -> Demo
     return Demo(
         draw,
         [bowl.data_panel("Each line on the left…"), bowl.loss_panel("…is one point in a bowl")],
-        {
-            "intercept": Slider("intercept", -0.5, 2.5, 2.5, step=0.02),
-            "slope": Slider("slope", 0.0, 2.5, 0.5, step=0.02),
-            "solution": Toggle("show the solution", True),
-        },
+        {**line_controls(2.5, 0.5), "solution": Toggle("show the solution", True)},
         presets={
             "Along the valley": {"intercept": bowl.best[0] + 1, "slope": bowl.best[1] - 1},
             "Across the valley": {"intercept": bowl.best[0] + 1, "slope": bowl.best[1] + 1},
@@ -73,27 +80,28 @@ def lost_digits(**start: Any) -> Demo:
                 errors.append(1.0)
         return float(-np.log10(np.clip(np.median(errors), 1e-16, 1)))
 
-    kappas = np.logspace(0, 10, 41)
-    angles = 2 * np.arctan(1 / kappas)
-    curves = [np.array([digits(route, angle) for angle in angles]) for route, _ in ROUTES]
+    condition = Slider("κ(X)", 1.0, 1e10, 31.6, step=0.25, log=True)
+    kappas = np.array(condition.options)
+    curves = [np.array([digits(route, angle) for angle in 2 * np.arctan(1 / kappas)]) for route, _ in ROUTES]
 
     def backdrop(pen: Pen) -> None:
-        for curve, (_, style) in zip(curves, ROUTES, strict=True):
-            pen.line(kappas, curve, style)
-        pen.text(1e5, 13.3, "1 digit lost for each ×10", palette.BLACK, size=9.5)
-        pen.text(1e5, 3.5, "2 digits lost for each ×10", palette.VERMILION, align="right", size=9.5)
+        pen.text(1.5e10, 14.2, "1 digit lost for each ×10", palette.BLACK, align="right", size=9.5)
+        pen.text(1e6, 1.8, "2 lost for each ×10", palette.VERMILION, align="right", size=9.5)
 
     def draw(left: Pen, right: Pen, kappa: float) -> str:
-        i = round(4 * np.log10(kappa))
+        angle, readings = 2 * np.arctan(1 / kappa), []
+        tip = np.array([np.cos(angle), np.sin(angle)])
         arrow(left, np.zeros(2), np.array([1.0, 0]), Style(palette.BLUE, "column 1", width=4), head=0.1)
-        tip = np.array([np.cos(angles[i]), np.sin(angles[i])])
         arrow(left, np.zeros(2), tip, Style(palette.SKY, "column 2", width=2), head=0.07)
-        right.vline(kappas[i], palette.GUIDE)
+        right.vline(kappa, palette.GUIDE)
         for curve, (_, style) in zip(curves, ROUTES, strict=True):
-            right.points(kappas[i], curve[i], style, size=9)
-        readings = [f"{style.label} {curve[i]:z.0f}" for curve, (_, style) in zip(curves, ROUTES, strict=True)]
+            correct = np.interp(np.log(kappa), np.log(kappas), curve)
+            right.line(kappas, curve, style)
+            right.points(kappa, correct, style, size=9)
+            readings.append(f"{style.label} {number(correct, '.0f')}")
+        right.handle(kappa, correct, "the condition number", lambda x, y: {"kappa": x})
         return (
-            f"The columns are {number(np.degrees(angles[i]), '.2g')}° apart, and κ = {kappas[i]:,.0f}. "
+            f"The columns are {number(np.degrees(angle), '.2g')}° apart, and κ = {condition.text(kappa)}. "
             f"Correct digits of θ, out of 16: {', '.join(readings)}."
         )
 
@@ -111,7 +119,7 @@ def lost_digits(**start: Any) -> Demo:
                 backdrop=backdrop,
             ),
         ],
-        {"kappa": Slider("κ(X)", 1.0, 1e10, 10**1.5, step=0.25, log=True)},
+        {"kappa": condition},
         presets={"Perpendicular": {"kappa": 1.0}, "A million": {"kappa": 1e6}, "A billion": {"kappa": 1e9}},
         start=start,
     )
@@ -121,7 +129,7 @@ def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
     """Three points and their line, beside y and its projection in three dimensions. `hat_matrix` is from `ex.HAT`."""
     x = np.array([0.0, 1, 2])
     X = with_ones(x)
-    hat = Plugin(hat_matrix, lambda X: lk.hat_matrix(X, intercept=False), (X,))
+    hat = Plugin(hat_matrix, linear.hat_matrix, (X,))
     # The camera circles the plane's normal, so that the column space lies like a floor.
     east, north, up = np.array([[1, 1, 1], [-1, 0, 1], [-1, 2, -1]]) / np.sqrt([[3], [2], [6]])
     centre = 1.9 * east + 0.5 * north
@@ -137,6 +145,7 @@ def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
         left.line(x, fitted, fitted_style)
         left.points(x, fitted, fitted_style)
         left.points(x, y, observed)
+        left.handle(1, y2, "the middle point", lambda x, y: {"y2": y})
 
         turn, lean = np.radians([rotate, tilt])
         across, away = np.cos(turn) * east + np.sin(turn) * north, np.cos(turn) * north - np.sin(turn) * east
@@ -145,6 +154,7 @@ def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
         def seen(points: Any) -> Array:
             return (np.asarray(points) - centre) @ camera
 
+        _turntable(space, turn, lean)
         origin = seen(np.zeros(3))
         floor = seen(corners[[0, 1, 2, 3, 0]])
         space.polygon(floor[:, 0], floor[:, 1], palette.WINDOW, label="column space")
@@ -170,7 +180,7 @@ def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
         draw,
         [
             Panel("Three points", "x", "y", (-0.3, 2.3), (-0.3, 4.3), share=0.5),
-            Panel("One vector, dropped on a plane", "", "", (-3.1, 3.1), (-2.6, 2.8), equal=True, backdrop=_bare),
+            Panel("One vector, dropped on a plane", "", "", (-3.1, 3.1), (-3.2, 2.8), equal=True, backdrop=_bare),
         ],
         {
             "rotate": Slider("rotate (°)", -180, 180, -10, step=2),
@@ -184,7 +194,7 @@ def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
         },
         start=start,
         uses=[hat],
-        height=440,
+        height=460,
     )
 
 
@@ -192,11 +202,7 @@ def line_likelihood(log_likelihood: Function | None = None, **start: Any) -> Dem
     """A bell around a line, and ℓ against its slope and against σ. `log_likelihood` is from `ex.LOGLIK`."""
     bowl = noisy_line()
     intercept, best = map(float, bowl.best)
-    ell = Plugin(
-        log_likelihood,
-        lambda X, y, theta, sigma: lk.log_likelihood(y - X @ theta, sigma),
-        (bowl.X, bowl.y, bowl.best, 0.5),
-    )
+    ell = Plugin(log_likelihood, linear.log_likelihood, (bowl.X, bowl.y, bowl.best, 0.5))
     slopes, sigmas = best + np.linspace(-1, 1, 31), np.geomspace(0.1, 1.6, 35)
     curve = Style(palette.BLACK, "log-likelihood ℓ", width=1.8)
     t = np.linspace(-3, 3, 41)
@@ -214,9 +220,14 @@ def line_likelihood(log_likelihood: Function | None = None, **start: Any) -> Dem
         by_slope.points(slope, now, BY_HAND, size=9)
         by_sigma.points(sigma, now, BY_HAND, size=9)
         by_sigma.vline(float(np.sqrt(2 * loss / len(bowl.y))), palette.GUIDE, dash="--", label="√(RSS/n)")
+        slope_handle(left, theta)
+        by_slope.handle(slope, now, "the slope", lambda x, y: {"slope": x})
+        by_sigma.handle(sigma, now, "the noise's σ", lambda x, y: {"sigma": x})
+        top = int(np.argmax(over_slopes))
+        has_peak = np.isfinite(over_slopes[top]) and 0 < top < len(slopes) - 1
+        peak = f"peaks at the slope {number(slopes[top])}" if has_peak else "has no peak among these slopes"
         return (
-            f"J = {number(loss)} and ℓ = {number(now)}. At this σ, ℓ peaks at the slope "
-            f"{number(slopes[np.argmax(over_slopes)])}. The least-squares slope is {number(best)}."
+            f"J = {number(loss)} and ℓ = {number(now)}. At this σ, ℓ {peak}. The least-squares slope is {number(best)}."
         )
 
     def mark_best(pen: Pen) -> None:
@@ -234,6 +245,26 @@ def line_likelihood(log_likelihood: Function | None = None, **start: Any) -> Dem
         start=start,
         uses=[ell],
     )
+
+
+def _turntable(pen: Pen, turn: float, lean: float) -> None:
+    """A ring that lies in the column space, with one handle that goes round it and one that tips it."""
+    radius, around = 2.7, np.linspace(0, 2 * np.pi, 73)
+    depth = radius * np.sin(lean)
+
+    def turned(x: float, y: float) -> dict[str, float]:
+        return {"rotate": np.degrees(np.arctan2(-y / max(depth, 0.5), x / radius))}  # edge on, the ring has no depth
+
+    def tipped(x: float, y: float) -> dict[str, float]:
+        return {"tilt": np.degrees(np.arcsin(np.clip(-y / radius, 0, 1)))}
+
+    pen.line(radius * np.cos(around), depth * np.sin(around), palette.GUIDE, dash=":")
+    for name, x, y, move in [
+        ("turn", radius * np.cos(turn), -depth * np.sin(turn), turned),
+        ("tilt", 0, -depth, tipped),
+    ]:
+        pen.handle(x, y, f"{name} the plane", move)
+        pen.text(x, y - 0.36, name, palette.NOTE, align="center", size=9.5)
 
 
 def _bare(pen: Pen) -> None:

@@ -1,16 +1,15 @@
 """Descent on the bowl of J: its direction, its step, its speed, its noise and its cost."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
-import lecturekit as lk
-from lecturekit.inputs import Array, Function, Index
+from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.lessons.common.bowl import Bowl, arrow, join, noisy_line, star
+from lecturekit.lessons.common.bowl import Bowl, arrow, join, line_controls, noisy_line, place_handle, star
 from lecturekit.lessons.common.captions import numbers
 from lecturekit.live import Counter, Demo, Panel, Pen, Plugin, Slider, Style, Toggle, number
+from lecturekit.textbook import descent
 
 __all__ = ["descent_conditioning", "descent_step_size", "direct_or_iterative", "gradient_arrow", "minibatch_noise"]
 
@@ -23,7 +22,7 @@ EXCESS = "excess loss"
 def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
     """The gradient as an arrow on the contours of J. `gradient` is the student's, from `ex.GRADIENT`."""
     bowl = noisy_line()
-    slope_of = Plugin(gradient, _gradient, (bowl.X, bowl.y, bowl.best))
+    slope_of = Plugin(gradient, descent.gradient, (bowl.X, bowl.y, bowl.best))
 
     def draw(left: Pen, right: Pen, intercept: float, slope: float) -> str:
         theta = np.array([intercept, slope])
@@ -34,10 +33,11 @@ def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
         arrow(right, theta, theta + g / shrink, Style(palette.GREEN, "gradient"), head=0.3)
         bowl.guess(left, right, theta)
         caption = f"J = {number(bowl.loss(theta))} and the gradient is {numbers(g, '.1f')}"
-        lengths = np.linalg.norm(g) * np.linalg.norm(outward)
-        if lengths < 1e-12:
+        if np.linalg.norm(g) < 1e-9:
             return f"{caption}: there is no slope to follow."
-        angle = np.degrees(np.arccos(np.clip(g @ outward / lengths, -1, 1)))
+        if np.linalg.norm(outward) < 1e-9:
+            return f"{caption}, although this is the bottom of the bowl."
+        angle = np.degrees(np.arccos(np.clip(g @ outward / np.linalg.norm(g) / np.linalg.norm(outward), -1, 1)))
         return (
             f"{caption}, drawn at 1/{number(shrink, '.0f')} of its length. "
             f"Its opposite misses the direction of the bottom by {number(angle, '.0f')}°."
@@ -46,10 +46,7 @@ def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
     return Demo(
         draw,
         [bowl.data_panel("The line and its residuals"), bowl.loss_panel("The gradient points straight uphill")],
-        {
-            "intercept": Slider("intercept", 0.0, 3.0, 3.0, step=0.02),
-            "slope": Slider("slope", -0.2, 2.2, 0.8, step=0.02),
-        },
+        line_controls(3.0, 0.8),
         presets={
             "Line too low": {"intercept": 0.4, "slope": 1.0},
             "Valley floor": {"intercept": 2.8, "slope": -0.1},
@@ -62,113 +59,132 @@ def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
 
 def descent_step_size(descent_path: Function | None = None, **start: Any) -> Demo:
     """The path over the contours, as η crosses 2/λ_max. `descent_path` is the student's, from `ex.DESCENT`."""
-    bowl, origin, steps = noisy_line(), np.array([-1.5, 2.5]), 40
-    descend = Plugin(descent_path, _descent_path, (bowl.X, bowl.y, origin, 0.01, steps))
-    limit, steepest = lk.step_limit(bowl.x), bowl.curvatures()[1]
+    bowl, most = noisy_line(), 40
+    descend = Plugin(descent_path, descent.descent_path, (bowl.X, bowl.y, np.zeros(2), 0.01, most))
+    limit, size = descent.step_limit(bowl.X), Slider("step η", 0.001, 0.055, 0.04, step=0.0005)
 
-    def draw(left: Pen, right: Pen, eta: float, plus: bool) -> str:
+    def draw(left: Pen, right: Pen, eta: float, plus: bool, steps: int, intercept: float, slope: float) -> str:
+        origin = np.array([intercept, slope])
         star(left, bowl.best)
-        path = descend(bowl.X, bowl.y, origin, eta, steps)
-        excess = _trace(left, right, bowl, path, DESCENT)
-        last = np.flatnonzero(np.isfinite(excess)).max(initial=0)
+        place_handle(left, origin, "the start")
+        excess = _trace(left, right, bowl, descend(bowl.X, bowl.y, origin, eta, most)[: steps + 1], DESCENT)
         caption = (
-            f"η is {eta / limit:.0%} of the limit 2/λ_max = {limit:.4f}: a step should multiply the error across the "
-            f"valley by {number(1 - eta * steepest)}. In {last} steps the {EXCESS} goes from "
-            f"{number(excess[0], '.3g')} to {number(excess[last], '.2g')}{': descent diverges' if eta > limit else ''}."
+            f"η = {size.text(eta)} is {eta / limit:.1%} of the limit 2/λ_max = {size.text(limit)}. The {EXCESS} goes "
+            f"from {number(excess[0], '.3g')} to {number(excess[-1], '.3g')} by step {steps}{_trend(excess)}."
         )
         if plus:
-            climb = [origin]
-            for _ in range(steps):
-                climb.append(climb[-1] + eta * _gradient(bowl.X, bowl.y, climb[-1]))
-            reached = _trace(left, right, bowl, np.array(climb), CLIMB)[-1]
-            caption += f" The plus sign takes it to {number(reached, '.2g')}."
+            climb = _trace(left, right, bowl, descent.descent_path(bowl.X, bowl.y, origin, -eta, steps), CLIMB)
+            caption += f" The plus sign takes it to {number(climb[-1], '.2g')}."
         return caption
 
-    usual = {"plus": False}
+    usual = {"plus": False, "steps": most, "intercept": -1.5, "slope": 2.5}
     return Demo(
         draw,
         [
             bowl.loss_panel("A long step overshoots the valley"),
-            Panel("Past 2/λ_max, the loss grows", "step t", EXCESS, (0, steps), (1e-5, 1e6), "y"),
+            Panel("Past 2/λ_max, the loss grows", "step t", EXCESS, (0, most), (1e-5, 1e6), "y"),
         ],
-        {"eta": Slider("step η", 0.001, 0.055, 0.04, step=0.0005), "plus": Toggle("the notes' plus sign")},
+        {
+            "eta": size,
+            "steps": _steps(most),
+            "plus": Toggle("the notes' plus sign"),
+            **line_controls(usual["intercept"], usual["slope"], "start: "),
+        },
         presets={
             "Timid": usual | {"eta": 0.003},
             "No overshoot": usual | {"eta": limit / 2},
-            "At the limit": usual | {"eta": limit * (1 - 1e-9)},
+            "At the limit": usual | {"eta": limit},
             "Too long": usual | {"eta": 0.048},
-            "Plus sign": {"eta": 0.003, "plus": True},
+            "Plus sign": usual | {"eta": 0.003, "plus": True},
         },
         start=start,
+        folded=["intercept", "slope"],
         uses=[descend],
     )
 
 
 def descent_conditioning(descent_path: Function | None = None, **start: Any) -> Demo:
     """The same data with another origin and unit of x: the bowl narrows, and descent crawls."""
-    data, offset, steps = noisy_line(), np.array([-1.5, 2.3]), 60
+    data, most = noisy_line(), 60
     z = (data.x - data.x.mean()) / data.x.std()
-    descend = Plugin(descent_path, _descent_path, (data.X, data.y, offset, 0.01, steps))
+    descend = Plugin(descent_path, descent.descent_path, (data.X, data.y, np.zeros(2), 0.01, most))
 
-    def draw(left: Pen, right: Pen, mean: float, spread: float) -> str:
-        bowl = Bowl.of(mean + spread * z, data.y)
+    def draw(left: Pen, right: Pen, mean: float, spread: float, steps: int, intercept: float, slope: float) -> str:
+        bowl, offset = Bowl.of(mean + spread * z, data.y), np.array([intercept, slope])
         flattest, steepest = bowl.curvatures()
-        errors = descend(bowl.X, bowl.y, bowl.best + offset, 1 / steepest, steps) - bowl.best
-        remaining = np.linalg.norm(errors, axis=1) / np.linalg.norm(offset)
+        errors = descend(bowl.X, bowl.y, bowl.best + offset, 1 / steepest, most)[: steps + 1] - bowl.best
         bowl.contours(left, (0, 0), 0.7)
         star(left, (0, 0))
         _path(left, errors, DESCENT)
+        place_handle(left, offset, "the start")
+        kappa = f"κ = {steepest / flattest:,.1f}."
+        if not offset.any():
+            return f"{kappa} The start is the bottom, so there is no way to go."
+        remaining = np.hypot(*errors.T) / np.hypot(*offset)
         right.line(np.arange(steps + 1), np.maximum(remaining, 1e-9), DESCENT, width=2.2)
-        close = np.flatnonzero(remaining < 0.01)
-        outcome = (
-            f"99% of the way is covered at step {close[0]}"
-            if len(close)
-            else f"{number(remaining[-1], '.0%')} of the way is still left after {steps} steps"
-        )
-        return f"κ = {steepest / flattest:,.1f}. With η = 1/λ_max, {outcome}."
+        if remaining[-1] < 0.01:
+            outcome = f"99% of the way is covered at step {np.argmax(remaining < 0.01)}"
+        elif remaining[-1] < 1.001:
+            outcome = f"{remaining[-1]:.0%} of the way is still left at step {steps}"
+        else:
+            outcome = f"the path is further from the bottom at step {steps} than at its start"
+        return f"{kappa} With η = 1/λ_max, {outcome}."
 
+    usual = {"steps": most, "intercept": -1.5, "slope": 2.3}
     return Demo(
         draw,
         [
             Panel("x sets the shape of the bowl", "error in θ₀", "error in θ₁", (-3.6, 3.6), (-3, 3), equal=True),
-            Panel("A narrow bowl is slow", "step t", "share of the distance left", (-2, steps), (1e-4, 2), "y"),
+            Panel("A narrow bowl is slow", "step t", "share of the distance left", (-2, most), (1e-4, 2), "y"),
         ],
-        {"mean": Slider("mean of x", 0.0, 5.0, 2.0, step=0.05), "spread": Slider("sd of x", 0.1, 10.0, 1.0, log=True)},
+        {
+            "mean": Slider("mean of x", 0.0, 5.0, 2.0, step=0.05),
+            "spread": Slider("sd of x", 0.1, 10.0, 1.0, log=True),
+            "steps": _steps(most),
+            "intercept": Slider("start: θ₀ off by", -3.4, 3.4, usual["intercept"], step=0.02),
+            "slope": Slider("start: θ₁ off by", -2.8, 2.8, usual["slope"], step=0.02),
+        },
         presets={
-            "Standardised": {"mean": 0.0, "spread": 1.0},
-            "Far from zero": {"mean": 5.0, "spread": 1.0},
-            "x times ten": {"mean": 0.0, "spread": 10.0},
+            "Standardised": usual | {"mean": 0.0, "spread": 1.0},
+            "Far from zero": usual | {"mean": 5.0, "spread": 1.0},
+            "x times ten": usual | {"mean": 0.0, "spread": 10.0},
         },
         start=start,
+        folded=["intercept", "slope"],
         uses=[descend],
     )
 
 
 def minibatch_noise(minibatch_step: Function | None = None, **start: Any) -> Demo:
     """Steps on a few rows each, beside full descent. `minibatch_step` is the student's, from `ex.SGD`."""
-    n, steps, origin = 100, 200, np.array([-0.6, 0.4])
+    n, most = 100, 200
     bowl = noisy_line(np.linspace(-1.5, 1.5, n))
-    step = Plugin(minibatch_step, _minibatch_step, (bowl.X, bowl.y, origin, 0.001, np.arange(3)))
+    step = Plugin(minibatch_step, descent.minibatch_step, (bowl.X, bowl.y, np.zeros(2), 0.001, np.arange(3)))
 
-    def draw(left: Pen, right: Pen, size: int, eta: float, decay: bool, seed: int) -> str:
-        path = [origin]
+    def draw(
+        left: Pen, right: Pen, size: int, eta: float, decay: bool, seed: int, steps: int, intercept: float, slope: float
+    ) -> str:
+        path = [np.array([intercept, slope])]
+        place_handle(left, path[0], "the start")
         for t, batch in enumerate(np.random.default_rng(seed).random((steps, n)).argsort()[:, :size]):
             path.append(step(bowl.X, bowl.y, path[-1], eta / (1 + decay * t / 20), batch))
         excess = _trace(left, right, bowl, np.array(path), BATCHES, dots=False)
-        _trace(left, right, bowl, _descent_path(bowl.X, bowl.y, origin, eta, round(0.1 / eta)), DESCENT, dots=False)
+        full = descent.descent_path(bowl.X, bowl.y, path[0], eta, min(steps, round(0.1 / eta)))  # then it is off scale
+        _trace(left, right, bowl, full, DESCENT, dots=False)
         star(left, bowl.best)
         if not excess[-1] < 1e6:
             return "The path has left the figure: these steps are far too long, or go the wrong way."
         rises = np.sum(np.diff(excess) > 1e-12)
+        level = f"Over the last 50, the {EXCESS} averages" if steps >= 50 else f"The {EXCESS} is now"
         return (
             f"With {size} of the {n} rows in each batch, J rose at {rises} of the {steps} steps. "
-            f"Over the last 50, the {EXCESS} averages {number(excess[-50:].mean(), '.3f')}."
+            f"{level} {number(excess[-50:].mean() if steps >= 50 else excess[-1], '.3f')}."
         )
 
     def backdrop(pen: Pen) -> None:
         bowl.contours(pen, bowl.best, 0.25)
 
-    usual = {"size": 1, "eta": 0.002, "decay": False}
+    usual = {"size": 1, "eta": 0.002, "decay": False, "seed": 0, "steps": most, "intercept": -0.6, "slope": 0.4}
     return Demo(
         draw,
         [
@@ -181,13 +197,16 @@ def minibatch_noise(minibatch_step: Function | None = None, **start: Any) -> Dem
                 equal=True,
                 backdrop=backdrop,
             ),
-            Panel("Noise puts a floor under the loss", "step t", EXCESS, (0, steps), (1e-3, 1e3), "y"),
+            Panel("Noise puts a floor under the loss", "step t", EXCESS, (0, most), (1e-3, 1e3), "y"),
         ],
         {
             "size": Slider("batch size", 1, n, 1),
             "eta": Slider("step η", 0.0005, 0.005, 0.002, step=0.0001),
+            "steps": _steps(most),
             "decay": Toggle("decaying step"),
             "seed": Counter("New batches"),
+            "intercept": Slider("start: intercept", -0.8, 2.0, usual["intercept"], step=0.01),
+            "slope": Slider("start: slope", 0.1, 2.4, usual["slope"], step=0.01),
         },
         presets={
             "SGD": usual,
@@ -196,6 +215,7 @@ def minibatch_noise(minibatch_step: Function | None = None, **start: Any) -> Dem
             "SGD with decay": usual | {"decay": True},
         },
         start=start,
+        folded=["intercept", "slope"],
         uses=[step],
     )
 
@@ -203,6 +223,8 @@ def minibatch_noise(minibatch_step: Function | None = None, **start: Any) -> Dem
 def direct_or_iterative(**start: Any) -> Demo:
     """Arithmetic operations, counted by formula, for a table with ten times as many rows as columns."""
     columns = np.geomspace(1, 1e6, 61)
+    width = Slider("columns p", 1, 1e6, 100, step=0.05, log=True)
+    condition = Slider("κ of XᵀX", 10**0.3, 1e4, 10, step=0.05, log=True)
     styles = [
         Style(palette.GREEN, "normal equations", dash="-."),
         Style(palette.BLACK, "QR", width=1.4),
@@ -214,7 +236,6 @@ def direct_or_iterative(**start: Any) -> Demo:
         return [n * p**2 + 2 * p**3 / 3, 2 * n * p**2 - 2 * p**3 / 3, 4 * n * p * steps]
 
     def draw(pen: Pen, p: float, kappa: float, digits: int) -> str:
-        p = round(p)
         steps = int(np.ceil(-digits / np.log10(1 - 1 / kappa)))
         now = counts(p, steps)
         pen.vline(p, palette.GUIDE)
@@ -223,9 +244,10 @@ def direct_or_iterative(**start: Any) -> Demo:
             pen.points(p, count, style, size=8)
         ratio = now[2] / now[0]
         cheaper = f"descent is {1 / ratio:,.1f}" if ratio < 1 else f"the normal equations are {ratio:,.1f}"
+        pen.handle(p, now[0], "the number of columns", lambda x, y: {"p": x})
         return (
-            f"With κ = {kappa:,.0f}, descent needs {steps:,} steps. At p = {p:,}, {cheaper} times cheaper. "
-            f"The two cost the same at p = {p * ratio:,.0f}."
+            f"With κ = {condition.text(kappa)}, descent needs {steps:,} steps. At p = {width.text(p)}, {cheaper} times "
+            f"cheaper. The two cost the same at about p = {number(p * ratio, ',.3g')}."
         )
 
     return Demo(
@@ -238,11 +260,7 @@ def direct_or_iterative(**start: Any) -> Demo:
             (1, 1e20),
             "xy",
         ),
-        {
-            "p": Slider("columns p", 1, 1e6, 100, step=0.05, log=True),
-            "kappa": Slider("κ of XᵀX", 10**0.3, 1e4, 10, step=0.05, log=True),
-            "digits": Slider("digits", 1, 12, 6),
-        },
+        {"p": width, "kappa": condition, "digits": Slider("digits", 1, 12, 6)},
         presets={
             "Huge table": {"p": 1e5, "kappa": 10, "digits": 6},
             "Huge, narrow bowl": {"p": 1e5, "kappa": 1e4, "digits": 6},
@@ -251,21 +269,24 @@ def direct_or_iterative(**start: Any) -> Demo:
     )
 
 
-def _gradient(X: Array, y: Array, theta: Array) -> Array:
-    return (X @ theta - y) @ X
+def _steps(most: int) -> Slider:
+    return Slider("steps", 0, most, most, play=True)
 
 
-def _minibatch_step(X: Array, y: Array, theta: Array, eta: float, batch: Index) -> Array:
-    return theta - eta * len(y) / len(batch) * _gradient(X[batch], y[batch], theta)
-
-
-def _descent_path(X: Array, y: Array, theta: Array, eta: float, steps: int) -> Array:
-    """The library's path. It gives up on a hopeless divergence, and the rows that are left are NaN."""
-    with warnings.catch_warnings(action="ignore", category=lk.ConvergenceWarning):  # the caption says so
-        history = lk.gradient_descent(X[:, 1:], y, eta, start=theta, max_steps=steps, tol=0).history
-    path = np.full((steps + 1, len(theta)), np.nan)
-    path[history.step] = np.column_stack([history.intercept, history.coef])
-    return path
+def _trend(excess: Array) -> str:
+    """The end of a sentence, on what the path that is drawn was doing at its last step."""
+    if len(excess) < 2:
+        return ""
+    before, last = excess[-2:]
+    if not np.isfinite(last):
+        return ": the path is lost"
+    if last < 1e-20:
+        return ": descent has arrived"
+    if last < 0.9999 * before:
+        return ", and is still falling"
+    if last < 1.0001 * before:
+        return ", and has stopped changing"
+    return ", and is rising: descent diverges" if last > excess[0] else ", and has begun to rise"
 
 
 def _path(pen: Pen, path: Array, style: Style, dots: bool = True) -> None:

@@ -6,16 +6,18 @@ import numpy as np
 
 import lecturekit as lk
 from lecturekit import datasets
-from lecturekit.inputs import Array, Function
+from lecturekit.inputs import Array, Function, Index
 from lecturekit.lessons.common import palette
 from lecturekit.lessons.common.captions import rms
 from lecturekit.lessons.common.drawing import with_ones, zero_line
-from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style, Toggle, number
+from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Style, Toggle, number
+from lecturekit.textbook import bases, validation
 
 __all__ = [
     "basis_gallery",
     "bumps_on_new_data",
     "global_and_local_bases",
+    "leaky_folds",
     "sigmoid_and_tanh",
     "sum_of_bumps",
     "sum_of_powers",
@@ -27,6 +29,7 @@ UNIT, HEIGHTS = (-0.02, 1.02), (-0.4, 1.5)
 BASES = ["polynomial", "spline", "Gaussian", "sigmoid", "tanh", "Fourier", "Haar"]
 COLOURS = palette.BLUE, palette.VERMILION, palette.GREEN, palette.PURPLE, palette.SKY
 CENTRES = Style(palette.BLUE, "centres", marker="^", size=7)
+NOT_FINITE = "Some entries of the design matrix are not finite numbers, so nothing can be fitted."
 TARGETS: dict[str, Function] = {
     "wave": datasets.wave,
     "peak": datasets.bump,
@@ -37,7 +40,7 @@ TARGETS: dict[str, Function] = {
 def sum_of_powers(polynomial_design: Function | None = None, **start: Any) -> Demo:
     """The powers of x beside their least-squares sum. `polynomial_design` is the student's, from `ex.POWERS`."""
     x, y = datasets.sample(n=30)
-    design = Plugin(polynomial_design, _polynomial_design, (x, 3))
+    design = Plugin(polynomial_design, bases.polynomial_design, (x, 3))
 
     def draw(left: Pen, right: Pen, degree: int) -> str:
         return _draw_sum(left, right, design(x, degree), design(GRID, degree), y, datasets.wave)
@@ -54,7 +57,7 @@ def sum_of_powers(polynomial_design: Function | None = None, **start: Any) -> De
 def sum_of_bumps(gaussian_design: Function | None = None, **start: Any) -> Demo:
     """Gaussian bumps beside their least-squares sum. `gaussian_design` is the student's, from `ex.BUMPS`."""
     x, y = datasets.sample(datasets.bump, n=60, noise=0.06)
-    design = Plugin(gaussian_design, _gaussian_design, (x, GRID[::50], 0.1))
+    design = Plugin(gaussian_design, bases.gaussian_design, (x, GRID[::50], 0.1))
 
     def draw(left: Pen, right: Pen, m: int, s: float) -> str:
         centres = np.linspace(0, 1, m)
@@ -82,7 +85,7 @@ def sum_of_bumps(gaussian_design: Function | None = None, **start: Any) -> Demo:
 def bumps_on_new_data(predict_with_bumps: Function | None = None, **start: Any) -> Demo:
     """Predictions with the training centres, and with recomputed ones. `predict_with_bumps` is from `ex.PREDICT`."""
     (x, y), m, s = datasets.sample(n=60), 8, 0.1
-    predict = Plugin(predict_with_bumps, _predict_with_bumps, (x, y, GRID[:5], m, s))
+    predict = Plugin(predict_with_bumps, bases.predict_with_bumps, (x, y, GRID[:5], m, s))
     centres = np.linspace(0, 1, m)
     fit = lk.least_squares(lk.gaussian_basis(x, centres, s), y)
     guesses = Style(palette.BLACK, "predictions", size=5.5)
@@ -93,9 +96,14 @@ def bumps_on_new_data(predict_with_bumps: Function | None = None, **start: Any) 
         kept, recomputed = predict(x, y, x_new, m, s), fit.predict(lk.gaussian_basis(x_new, moved, s))
         for pen, values, at in [(left, kept, centres), (right, recomputed, moved)]:
             pen.points(x_new, values, guesses)
-            pen.points(at, -0.72, CENTRES)
+            pen.points(at, -0.62, CENTRES)
+            pen.handle(first, -0.62, "the start of the new range", lambda x, y: {"first": x})
+            pen.handle(last, -0.62, "the end of the new range", lambda x, y: {"last": x})
         gaps = [number(np.abs(values - proper).max()) for values in (kept, recomputed)]
-        return f"The predictions stray from the fitted curve by up to {gaps[0]} on the left and {gaps[1]} on the right."
+        return (
+            f"The predictions stray from the fitted curve by up to {gaps[0]} in the first panel, and {gaps[1]} "
+            "with the centres recomputed."
+        )
 
     def backdrop(pen: Pen) -> None:
         wide = np.linspace(0, 1.5, 201)
@@ -153,25 +161,83 @@ def basis_gallery(**start: Any) -> Demo:
     )
 
 
-def global_and_local_bases(**start: Any) -> Demo:
-    """Move one point, and see how far the change in the fit reaches, with 16 parameters in each basis."""
+def leaky_folds(k_fold_predictions: Function | None = None, **start: Any) -> Demo:
+    """Cross-validation on pure noise, with columns chosen before it or inside it. The function is from `ex.KFOLD`."""
+    n, K, kept = 50, 5, 5
+
+    def best_columns(X: Array, y: Array) -> Index:
+        """Those that fit y best on their own."""
+        return np.argsort(np.abs(y @ X) / np.linalg.norm(X, axis=0))[-kept:]
+
+    def fit(X: Array, y: Array, X_new: Array) -> Array:
+        return X_new @ np.linalg.lstsq(X, y)[0]
+
+    def choose_and_fit(X: Array, y: Array, X_new: Array) -> Array:
+        best = best_columns(X, y)
+        return fit(X[:, best], y, X_new[:, best])
+
+    held_out = Plugin(k_fold_predictions, validation.k_fold_predictions, (with_ones(GRID), GRID, K, fit))
+
+    def draw(left: Pen, right: Pen, columns: int, seed: int) -> str:
+        noise = np.random.default_rng(seed).standard_normal((1 + columns, n))
+        y, X = noise[0], noise[1:].T
+        leaky, fair = held_out(X[:, best_columns(X, y)], y, K, fit), held_out(X, y, K, choose_and_fit)
+        left.points(y, leaky, Style(palette.VERMILION, size=6))
+        right.points(y, fair, Style(palette.BLUE, size=6))
+        errors, guessing = np.mean((y - [leaky, fair]) ** 2, axis=1), np.mean(y**2)
+        leaky_wins, fair_wins = errors < guessing
+        if leaky_wins == fair_wins:
+            claimant = "Each test" if leaky_wins else "Neither test"
+        else:
+            claimant = "Only the leaky test" if leaky_wins else "Only the fair test"
+        return (
+            f"With the best {kept} of {columns} columns, the {K}-fold error is {number(errors[0])} with the leak and "
+            f"{number(errors[1])} without. Always guessing 0 scores {number(guessing)}. "
+            f"{claimant} says that this noise can be predicted."
+        )
+
+    def diagonal(pen: Pen) -> None:
+        pen.line([-3.2, 3.2], [-3.2, 3.2], palette.GUIDE, dash="--", label="a perfect prediction")
+
+    titles = "Columns chosen first: a leak", "Chosen anew for each fold: fair"
+    return Demo(
+        draw,
+        [Panel(title, "hidden y", "its prediction", (-3.2, 3.2), (-3.2, 3.2), backdrop=diagonal) for title in titles],
+        {"columns": Slider("columns", kept, 1000, 1000, step=5), "seed": Counter(value=2)},
+        presets={"No choice": {"columns": kept, "seed": 2}, "A thousand columns": {"columns": 1000, "seed": 2}},
+        start=start,
+        uses=[held_out],
+    )
+
+
+def global_and_local_bases(spline_design: Function | None = None, **start: Any) -> Demo:
+    """Move one point, and see how far the fit changes, in bases of 16 parameters. The spline is from `ex.SPLINE`."""
     (x, y), m, far = datasets.sample(n=26, noise=0.04), 15, 0.3
-    designs = {name: (_basis(name, x, m), _basis(name, GRID, m)) for name in BASES}
-    before = {name: lk.least_squares(X, y).predict(on_grid) for name, (X, on_grid) in designs.items()}
+    knots = np.linspace(0, 1, m - 1)[1:-1]
+    which = Slider("point", 3, len(x) - 2, 10)
+    spline = Plugin(spline_design, bases.spline_design, (x, knots))
+    designs = {name: (with_ones(_basis(name, x, m)), with_ones(_basis(name, GRID, m))) for name in BASES}
+
+    def dropped(across: float, up: float) -> dict[str, float]:
+        point = int(np.clip(np.abs(x - across).argmin() + 1, which.low, which.high))
+        return {"point": point, "lift": up - y[point - 1]}
 
     def draw(top: Pen, bottom: Pen, point: int, lift: float, wide: str, narrow: str) -> str:
         i, moved = point - 1, y.copy()
         moved[i] += lift
         distant, readings = np.abs(GRID - x[i]) > far, []
         bottom.span(x[i] - far, x[i] + far, palette.WINDOW, label=f"within {far}", alpha=0.18)
-        for name, style in [(wide, palette.LEAST_SQUARES), (narrow, Style(palette.GREEN, width=1.8, dash="--"))]:
-            X, on_grid = designs[name]
-            after = lk.least_squares(X, moved).predict(on_grid)
-            top.line(GRID, after, style, label=name)
-            bottom.line(GRID, after - before[name], style, label=name)
-            readings.append(f"the {name} fit by up to {np.abs(after - before[name])[distant].max():.3f}")
         top.segments(x[i], y[i], x[i], moved[i], palette.GUIDE)
         top.points(x[i], moved[i], palette.ACTIVE, size=8, label="the moved point")
+        top.handle(x[i], moved[i], "the moved point", dropped)
+        for name, style in [(wide, palette.LEAST_SQUARES), (narrow, Style(palette.GREEN, width=1.8, dash="--"))]:
+            X, on_grid = (spline(x, knots), spline(GRID, knots)) if name == "spline" else designs[name]
+            if not np.isfinite(X).all():
+                return NOT_FINITE
+            before, after = (on_grid @ np.linalg.lstsq(X, np.column_stack([y, moved]))[0]).T
+            top.line(GRID, after, style, label=name)
+            bottom.line(GRID, after - before, style, label=name)
+            readings.append(f"the {name} fit by up to {number(np.abs(after - before)[distant].max(), '.3f')}")
         return f"More than {far} away from the point, moving it by {number(lift)} changes {', and '.join(readings)}."
 
     def data(pen: Pen) -> None:
@@ -187,12 +253,13 @@ def global_and_local_bases(**start: Any) -> Demo:
             ),
         ],
         {
-            "point": Slider("point", 3, len(x) - 2, 10),
-            "lift": Slider("move by", 0.0, 1.0, 1.0, step=0.02),
+            "point": which,
+            "lift": Slider("move by", -0.6, 1.0, 1.0, step=0.02),
             "wide": Choice("global", ["polynomial", "Fourier"]),
             "narrow": Choice("local", ["spline", "Gaussian", "Haar"]),
         },
         start=start,
+        uses=[spline],
         height=500,
         stacked=True,
     )
@@ -288,19 +355,6 @@ def _basis(name: str, x: Array, m: int) -> Array:
     return lk.haar_basis(x, m.bit_length())[:, :m]
 
 
-def _polynomial_design(x: Array, degree: int) -> Array:
-    return with_ones(lk.polynomial_basis(x, degree + 1)[:, :-1])
-
-
-def _gaussian_design(x: Array, centres: Array, s: float) -> Array:
-    return with_ones(lk.gaussian_basis(x, centres, s))
-
-
-def _predict_with_bumps(x: Array, y: Array, x_new: Array, m: int, s: float) -> Array:
-    centres = np.linspace(x.min(), x.max(), m)
-    return lk.least_squares(lk.gaussian_basis(x, centres, s), y).predict(lk.gaussian_basis(x_new, centres, s))
-
-
 def _fit_panel(title: str, x: Array, y: Array, f: Function | None = datasets.wave) -> Panel:
     def backdrop(pen: Pen) -> None:
         pen.points(x, y, palette.DATA)
@@ -313,7 +367,7 @@ def _fit_panel(title: str, x: Array, y: Array, f: Function | None = datasets.wav
 def _draw_sum(left: Pen, right: Pen, X: Array, on_grid: Array, y: Array, f: Function) -> str:
     """Draw the columns and their least-squares sum, and say how near that comes to `y` and to the truth `f`."""
     if not np.isfinite(X).all():
-        return "Some entries of the design matrix are not finite numbers, so nothing can be fitted."
+        return NOT_FINITE
     theta = lk.least_squares(X, y, intercept=False).coef
     _columns(left, on_grid)
     right.line(GRID, on_grid @ theta, palette.LEAST_SQUARES)
