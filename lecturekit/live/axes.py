@@ -47,8 +47,6 @@ _STYLING = threading.RLock()  # matplotlib's settings are global, and a figure m
 def draw_axes(demo: "Demo", width: int) -> Axes:
     with looking_right(demo, width):
         page, pens = blank_figure(demo, width)
-        for _ in range(3 if any(panel.equal for panel in demo.panels) else 1):  # equal scales take longer to settle
-            ConstrainedLayoutEngine().execute(page)
         page.set_layout_engine(None)
         page.savefig(file := io.StringIO(), format="svg", transparent=True)
     height = round(page.get_figheight() * 100)
@@ -89,7 +87,21 @@ def blank_figure(demo: "Demo", width: int) -> tuple[Figure, list[Pen]]:
         pens.append(_prepare(ax, panel, (width, height * share) if stacked else (width * share, height)))
     if stacked:
         page.align_ylabels()
+    _lay_out(page, pens, stacked)
     return page, pens
+
+
+def _lay_out(page: Figure, pens: list[Pen], stacked: bool) -> None:
+    """matplotlib's layout takes no account of a title's width, so wrap each to the room that it turns out to have."""
+    titles = [pen.ax.set_title(pen.panel.title) for pen in pens]
+    ConstrainedLayoutEngine().execute(page)
+    ends = [page.bbox.x1 if stacked or pen is pens[-1] else pen.ax.bbox.x1 + 30 for pen in pens]
+    for title, end in zip(titles, ends, strict=True):
+        box, text = title.get_window_extent(), title.get_text()
+        if box.x1 > end:
+            title.set_text(_wrapped(text, 0.95 * (end - box.x0), box.width / len(text)))
+    if any(pen.panel.equal or title.get_text() != pen.panel.title for pen, title in zip(pens, titles, strict=True)):
+        ConstrainedLayoutEngine().execute(page)
 
 
 def _prepare(ax: Any, panel: Panel, room: tuple[float, float]) -> Pen:
@@ -100,7 +112,6 @@ def _prepare(ax: Any, panel: Panel, room: tuple[float, float]) -> Pen:
             axis.set_major_formatter(FuncFormatter(_logarithmic_tick))
             axis.set_minor_locator(NullLocator())
     em = matplotlib.rcParams["font.size"] * POINT
-    ax.set_title(_wrapped(panel.title, room[0] - 5.5 * em, 0.6 * em))  # less the y axis's numbers and label
     ax.set_xlabel(_wrapped(panel.xlabel, room[0] - 5.5 * em, 0.53 * em))
     ax.set_ylabel(_wrapped(panel.ylabel, room[1] - 2 * em, 0.53 * em))
     ax.set(xlim=panel.xlim, ylim=panel.ylim, aspect="equal" if panel.equal else "auto")
