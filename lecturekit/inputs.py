@@ -14,25 +14,21 @@ Array = NDArray[np.float64]
 Index = NDArray[np.intp]
 Function = Callable[..., Any]
 EPS = float(np.finfo(np.float64).eps)
+MOST_ENTRIES = 50_000_000  # 400 MB
 _COARSE_EPS = {2: float(np.finfo(np.float16).eps), 4: float(np.finfo(np.float32).eps)}  # by the bytes in a number
 
 
 def floats(values: ArrayLike, name: str) -> Array:
     """`values` as finite float64, in their own shape. This may be the caller's own array: never write to it."""
-    if np.ma.isMaskedArray(values):
-        values = np.where(np.ma.getmaskarray(values), np.nan, np.ma.getdata(values))
-    try:
-        raw = np.asarray(values)
-    except ValueError:
-        raise ValueError(f"{name} has rows of different lengths.") from None
-    if raw.dtype.kind not in "biuf":
-        raw = _from_objects(raw, name, column_names(values))
-    array = raw.astype(np.float64, copy=False)
+    is_plain = type(values) is np.ndarray and values.dtype == np.float64
+    array = np.asarray(values) if is_plain else _converted(values, name)
     if not np.isfinite(array).all():
         where = tuple(np.argwhere(~np.isfinite(array))[0])
-        cause = "a missing value (NaN)" if np.isnan(array[where]) else "an infinite value"
-        mend = " Drop such rows first, for example with table.dropna()." if where and np.isnan(array[where]) else ""
-        raise ValueError(f"{name} has {cause}{_place(where, column_names(values))}.{mend}")
+        place = _place(where, column_names(values))
+        if np.isinf(array[where]):
+            raise ValueError(f"{name} has an infinite value{place}.")
+        mend = " Drop such rows first, for example with table.dropna()." if where else ""
+        raise ValueError(f"{name} has a missing value (NaN){place}.{mend}")
     return array
 
 
@@ -43,7 +39,7 @@ def precision(values: Any) -> float:
     (True, True)
     """
     if hasattr(values, "columns"):
-        return max(precision(values[name].to_numpy()) for name in values.columns)
+        return max(precision(column) for _, column in values.items())
     dtype = np.asarray(values).dtype
     return _COARSE_EPS.get(dtype.itemsize, EPS) if dtype.kind == "f" else EPS
 
@@ -89,11 +85,17 @@ def weights(values: ArrayLike, length: int) -> Array:
 
 
 def queries(query: ArrayLike, d: int, columns: tuple[str, ...] | None = None, name: str = "query") -> Array:
-    """Points to predict at, as (m, d). `columns` are the training data's names, which a table must repeat."""
-    array, given = floats(query, name), column_names(query)
+    """Points to predict at, as (m, d). `columns` are the training data's names, which a table or a row must repeat."""
+    array = floats(query, name)
+    is_one_row = d > 1 and array.shape == (d,)
+    given = _row_labels(query, columns) if is_one_row else column_names(query)
     if columns and given and columns != given:
-        raise ValueError(f"{name} has the columns {list(given)}, but the training data have {list(columns)}.")
-    if array.shape == (d,) or (d == 1 and array.ndim < 2) or (array.ndim == 2 and array.shape[1] == d):
+        raise ValueError(
+            f"{name} has the columns {list(given)}, but the training data have {list(columns)}. "
+            "Give the same names in the same order."
+        )
+    is_one_column = d == 1 and array.ndim < 2
+    if is_one_row or is_one_column or (array.ndim == 2 and array.shape[1] == d):
         return array.reshape(-1, d)
     raise ValueError(f"{name} has shape {array.shape}, but the training data have {d} column(s): it must be (m, {d}).")
 
@@ -102,8 +104,8 @@ def positive(value: Any, name: str, *, or_zero: bool = False) -> float:
     """One finite number above zero (or at zero, if allowed)."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, np.timedelta64)
-    if not (is_number and math.isfinite(value) and (value >= 0 if or_zero else value > 0)):
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, np.timedelta64) and math.isfinite(value)
+    if not is_number or value < 0 or (value == 0 and not or_zero):
         raise ValueError(f"{name} must be one finite number {'≥' if or_zero else '>'} 0, not {_shown(value)}.")
     return float(value)
 
@@ -121,10 +123,15 @@ def one_of(value: Any, name: str, options: Collection[Any]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {_shown(value)}.")
 
 
-def aligned(**arguments: object) -> None:
+def within_size(rows: int, columns: int, what: str, way_out: str) -> None:
+    """Refuse to make a matrix of more than `MOST_ENTRIES` numbers."""
+    if rows * columns > MOST_ENTRIES:
+        raise ValueError(f"{what} would have {rows:,} × {columns:,} entries: the limit is {MOST_ENTRIES:,}. {way_out}")
+
+
+def aligned(**arguments: Any) -> None:
     """Refuse pandas objects whose indexes differ, since rows are paired by position."""
-    indexes = [(name, getattr(value, "index", None)) for name, value in arguments.items()]
-    labelled: list[tuple[str, Any]] = [(name, index) for name, index in indexes if hasattr(index, "equals")]
+    labelled = [(name, value.index) for name, value in arguments.items() if _is_labelled(value)]
     for name, index in labelled[1:]:
         first, expected = labelled[0]
         if not index.equals(expected):
@@ -139,12 +146,53 @@ def column_names(table: object) -> tuple[str, ...] | None:
     return tuple(map(str, table.columns)) if hasattr(table, "columns") else None
 
 
+def _is_labelled(value: object) -> bool:
+    """Whether it has a pandas index. A list's `index` is a method."""
+    return hasattr(getattr(value, "index", None), "equals")
+
+
+def _row_labels(row: Any, columns: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    """The labels of a pandas Series. The default ones, 0, 1, …, are no labels unless the columns have them too."""
+    if columns is None or not _is_labelled(row):
+        return None
+    labels = tuple(map(str, row.index))
+    is_default = list(row.index) == list(range(len(row)))
+    return None if is_default and set(labels) != set(columns) else labels
+
+
+def _converted(values: ArrayLike, name: str) -> Array:
+    """Anything but a plain float64 array, as float64."""
+    if np.ma.isMaskedArray(values):
+        values = np.where(np.ma.getmaskarray(values), np.nan, np.ma.getdata(values))
+    try:
+        raw = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths.") from None
+    array = raw.astype(np.float64) if raw.dtype.kind in "biuf" else _from_objects(raw, name, column_names(values))
+    if array.ndim and (np.abs(array) > 2**53).any():
+        _refuse_blurred_integers(values, name)
+    return array
+
+
+def _refuse_blurred_integers(values: Any, name: str) -> None:
+    """float64 rounds integers beyond 2⁵³. Refuse a column of them if that blurs over a millionth of its range."""
+    cells = values.to_numpy(dtype=object) if hasattr(values, "columns") else np.asarray(values, dtype=object)
+    for column in cells.reshape(len(cells), -1).T:
+        if all(isinstance(cell, numbers.Integral) for cell in column):
+            low, high = int(column.min()), int(column.max())
+            largest = max(-low, high)
+            if largest > 2**53 and 0 < high - low < 1e6 * math.ulp(largest):
+                raise ValueError(
+                    f"{name} has integers near {largest:.3g}, too large for floating point to keep their differences. "
+                    f"Subtract one of them first, as in {name} - {low}."
+                )
+
+
 def _from_objects(raw: NDArray[Any], name: str, columns: tuple[str, ...] | None) -> Array:
     """Convert Python objects that are numbers, and name the first that is something else."""
     if raw.dtype.kind == "c":
         raise ValueError(f"{name} holds complex numbers.")
-    converted = np.empty(raw.shape)
-    digits = None  # one bad cell turns a whole column into text: look past "2.5" for the culprit
+    converted, numerals = np.empty(raw.shape), []
     for where, cell in np.ndenumerate(raw):
         if isinstance(cell, np.timedelta64 | datetime.timedelta):
             raise ValueError(f"{name} holds durations. Convert them to days: {name} / np.timedelta64(1, 'D').")
@@ -153,18 +201,30 @@ def _from_objects(raw: NDArray[Any], name: str, columns: tuple[str, ...] | None)
                 f"{name} holds dates. Convert them to days since the first: "
                 "(dates - dates.min()) / np.timedelta64(1, 'D')."
             )
-        is_text = isinstance(cell, str | bytes)
         try:
             converted[where] = np.nan if cell is None or repr(cell) == "<NA>" else float(cell)
-        except (TypeError, ValueError):
-            cause = f"the text {_shown(cell)}" if is_text else f"a {type(cell).__name__}, not a number,"
-            mend = _mend_for(str(cell)) if is_text else ""
-            raise ValueError(f"{name} has {cause}{_place(where, columns)}.{mend}") from None
-        if is_text and digits is None:
-            digits = f"{name} has the text {_shown(cell)}{_place(where, columns)}. Convert it with pd.to_numeric."
-    if digits:
-        raise ValueError(digits)
+        except (TypeError, ValueError, OverflowError):
+            raise ValueError(f"{name} has {_not_a_number(raw, where, columns)}") from None
+        if isinstance(cell, str | bytes):
+            numerals.append(where)
+    # One bad cell turns a whole column into text, so text such as "2.5" is blamed only if nothing worse was found.
+    if numerals:
+        text, place = _shown(raw[numerals[0]]), _place(numerals[0], columns)
+        raise ValueError(f"{name} has the text {text}{place}. Convert it with pd.to_numeric.")
     return converted
+
+
+def _not_a_number(raw: NDArray[Any], where: tuple[int, ...], columns: tuple[str, ...] | None) -> str:
+    """What the cell is, where it is, and what to do about it."""
+    cell, place = raw[where], _place(where, columns)
+    column = np.ravel(raw[:, where[1]] if len(where) > 1 else raw)
+    has_numerals = any(re.match(r"\W*\d", str(other)) for other in column)
+    is_text, is_bin = isinstance(cell, str | bytes), hasattr(cell, "closed")  # pd.cut labels its bins with intervals
+    if is_bin or (is_text and len(column) > 1 and not has_numerals):
+        return f"the category {str(cell)!r}{place}. Turn categories into columns of 0 and 1 with pd.get_dummies."
+    if is_text:
+        return f"the text {_shown(cell)}{place}.{_mend_for(str(cell))}"
+    return f"a {type(cell).__name__} that cannot be a floating-point number{place}."
 
 
 def _mend_for(text: str) -> str:
@@ -186,8 +246,10 @@ def _mend_for(text: str) -> str:
 def _place(where: tuple[int, ...], columns: tuple[str, ...] | None) -> str:
     if not where:
         return ""
-    column = f", column {columns[where[1]]!r}" if columns else f", column {where[1]}" if len(where) > 1 else ""
-    return f" in row {where[0]}{column} (counting from 0)"
+    if len(where) == 1:
+        return f" in row {where[0]} (counting from 0)"
+    column = repr(columns[where[1]]) if columns else where[1]
+    return f" in row {where[0]}, column {column} (counting from 0)"
 
 
 def _shown(value: object) -> str:

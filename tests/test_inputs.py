@@ -80,3 +80,34 @@ def test_a_query_must_have_the_training_columns():
 )
 def test_precision_is_that_of_the_type_given(values, bits):
     assert inputs.precision(values) == 2.0**-bits
+
+
+@pytest.mark.parametrize(
+    "labels", [list("abca"), pd.Categorical(["low", "high", None, "low"]), ["site 1", "site 2"] * 2, pd.cut(X, 2)]
+)
+def test_a_category_is_called_one(labels):
+    for x in labels, pd.DataFrame({"dose": X, "group": labels}):
+        with pytest.raises(ValueError, match=r"category.*get_dummies"):
+            lk.least_squares(x, X)
+
+
+def test_a_labelled_row_is_never_read_by_position():
+    table = pd.DataFrame({"a": X, "b": X**2})
+    fit = lk.least_squares(table, 1 + 2 * table.a - table.b)
+    for row in pd.Series({"a": 0, "b": 5}), pd.Series([0, 5]):
+        assert_allclose(fit.predict(row), -4)
+    for row in pd.Series({"b": 5, "a": 0}), pd.Series({"a": 0, "c": 5}):
+        with pytest.raises(ValueError, match="same order"):
+            fit.predict(row)
+        with pytest.raises(ValueError, match="same order"):
+            lk.local_linear(table, X, row, 1)
+    with pytest.raises(ValueError, match="same order"):
+        lk.least_squares(table.set_axis([1, 0], axis=1), X).predict(pd.Series([0, 5]))
+
+
+@pytest.mark.parametrize("wrap", [np.array, list, pd.Series, lambda t: pd.DataFrame({"t": t, "other": X % 2})])
+def test_huge_integers_are_refused_only_if_rounding_blurs_them(wrap):
+    start, steps = 1_700_000_000_000_000_000, np.arange(4)
+    assert_allclose(lk.least_squares(wrap(start + steps * 10**9), X).coef[0], 1e-9)
+    with pytest.raises(ValueError, match=f"x - {start}"):
+        lk.least_squares(wrap(start + steps * 100), X)

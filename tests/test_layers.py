@@ -13,9 +13,10 @@ PACKAGE = Path(lecturekit.__file__).parent
 LAYERS = [
     {"inputs", "capture"},
     {"student_code", "notebook_display"},
+    {"textbook"},
     {"smoothing", "regression"},
     {"__init__"},
-    {"datasets", "textbook"},
+    {"datasets"},
     {"live", "checking"},
     {"lessons"},
     {"demos", "exercises"},
@@ -39,7 +40,7 @@ def imported_parts(module):
 @pytest.mark.parametrize("module", MODULES, ids=str)
 def test_a_module_imports_only_from_below(module):
     own = module.parts[0].removesuffix(".py")
-    ceiling = LEVEL["smoothing"] if own in ("live", "checking") else LEVEL[own]  # those two know no statistics
+    ceiling = LEVEL["textbook"] if own in ("live", "checking") else LEVEL[own]  # those two know no statistics
     assert [part for part in imported_parts(module) if part != own and LEVEL[part] >= ceiling] == []
 
 
