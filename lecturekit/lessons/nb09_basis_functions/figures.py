@@ -368,7 +368,7 @@ def _draw_sum(left: Pen, right: Pen, X: Array, on_grid: Array, y: Array, f: Func
     """Draw the columns and their least-squares sum, and say how near that comes to `y` and to the truth `f`."""
     if not np.isfinite(X).all():
         return NOT_FINITE
-    theta = lk.least_squares(X, y, intercept=False).coef
+    theta = np.linalg.lstsq(X, y)[0]
     _columns(left, on_grid)
     right.line(GRID, on_grid @ theta, palette.LEAST_SQUARES)
     return (

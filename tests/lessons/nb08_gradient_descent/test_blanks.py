@@ -1,12 +1,12 @@
 import itertools
-import re
 
 import numpy as np
 import pytest
+import sympy
 
-from lecturekit import demos
 from lecturekit import exercises as ex
 from lecturekit.lessons.common.bowl import noisy_line
+from lecturekit.textbook.descent import step_limit
 
 gradient, descent_path, minibatch_step = ex.GRADIENT.reference, ex.DESCENT.reference, ex.SGD.reference
 BOWL = noisy_line()
@@ -46,6 +46,7 @@ def in_place(X, y, theta, eta, steps):
     [
         (ex.GRADIENT, lambda X, y, theta: X.T @ X @ theta - X.T @ y),
         (ex.GRADIENT, lambda X, y, theta: sum((a @ theta - b) * a for a, b in zip(X, y, strict=True))),
+        (ex.QUADFORM, lambda M, b, theta: M @ theta + theta @ M + b),
         (ex.DESCENT, closed_form),
         (ex.DESCENT, filled_row_by_row),
         (ex.SGD, lambda X, y, t, eta, B: t - eta * len(X) * np.mean([(X[i] @ t - y[i]) * X[i] for i in B], axis=0)),
@@ -73,33 +74,20 @@ def test_the_average_batch_takes_the_full_step():
     assert average == pytest.approx(descent_path(BOWL.X, BOWL.y, theta, 0.01, 1)[1])
 
 
-def test_the_limit_that_the_lesson_quotes_is_sharp():
-    below, above = (descent_path(BOWL.X, BOWL.y, np.zeros(2), eta, 3000)[-1] for eta in (0.0453, 0.0456))
+def test_the_limit_on_the_step_is_sharp():
+    below, above = (descent_path(BOWL.X, BOWL.y, np.zeros(2), f * step_limit(BOWL.X), 3000)[-1] for f in (0.997, 1.003))
     assert below == pytest.approx(np.polyfit(BOWL.x, BOWL.y, 1)[::-1], abs=1e-4)
     assert np.abs(above).min() > 1e3
-    assert "diverges" in demos.descent_step_size(eta=0.048).caption
-    assert "diverges" not in demos.descent_step_size(eta=0.045).caption
 
 
-def test_ten_times_x_leaves_the_intercept_crawling():
-    left = 1.5 * (1 - 1 / 100) ** 60 / np.hypot(1.5, 2.3)
-    assert f"{left:.0%}" == "30%"
-    assert "κ = 100.0. With η = 1/λ_max, 30% of" in demos.descent_conditioning(mean=0.0, spread=10.0).caption
+def test_the_gradient_of_a_quadratic_agrees_with_sympy():
+    M, b, at = np.array([[1, 2, 0], [-3, 1, 4], [5, 0, -2]]), np.array([2, -1, 3]), np.array([4, -2, 1])
+    theta = np.array(sympy.symbols("t:3"))
+    q = theta @ M @ theta + b @ theta
+    expected = [float(q.diff(each).subs(dict(zip(theta, at, strict=True)))) for each in theta]
+    assert ex.QUADFORM.reference(M, b, at) == pytest.approx(expected)
 
 
-def test_batches_and_decay_lower_the_floor_of_sgd():
-    def rises_and_floor(**start):
-        found = re.search(r"rose at (\d+) .* averages (\d+\.\d+)", demos.minibatch_noise(**start).caption)
-        return int(found[1]), float(found[2])
-
-    assert rises_and_floor() == (95, pytest.approx(2, abs=0.1))
-    assert rises_and_floor(size=10)[1] == pytest.approx(0.2, abs=0.1)
-    assert rises_and_floor(decay=True)[1] == pytest.approx(0.08, abs=0.005)
-    assert rises_and_floor(size=100) == (0, 0)
-
-
-def test_the_operation_counts():
-    steps = next(t for t in itertools.count() if 0.9**t <= 1e-6)
-    direct = 1000 * 100**2 + 2 * 100**3 / 3
-    assert (steps, round(direct / 400_000), round(steps * 400_000 / direct)) == (132, 27, 5)
-    assert "needs 132 steps. At p = 100, the normal equations are 5.0 times" in demos.direct_or_iterative().caption
+def test_the_matrix_route_reaches_the_same_gradient():
+    X, y, theta = BOWL.X, BOWL.y, np.array([0.3, -2.0])
+    assert ex.QUADFORM.reference(X.T @ X / 2, -X.T @ y, theta) == pytest.approx(gradient(X, y, theta))

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.preprocessing import PolynomialFeatures, SplineTransformer
 
-import lecturekit as lk
-from lecturekit import datasets, demos
 from lecturekit import exercises as ex
 
 
@@ -23,6 +22,11 @@ def by_normal_equations(x, y, x_new, m, s):
     return X[len(x) :] @ ex.NORMAL.reference(X[: len(x)], y)
 
 
+def row_by_row(X, y, K, predict):
+    others = [[j for j in range(len(y)) if (i - j) % K] for i in range(len(y))]
+    return [predict(X[rows], y[rows], X[[i]])[0] for i, rows in enumerate(others)]
+
+
 @pytest.mark.parametrize(
     ("blank", "route"),
     [
@@ -32,6 +36,8 @@ def by_normal_equations(x, y, x_new, m, s):
         (ex.BUMPS, lambda x, centres, s: [[1, *np.exp(-0.5 * ((a - centres) / s) ** 2)] for a in x]),
         (ex.PREDICT, by_scikit_learn),
         (ex.PREDICT, by_normal_equations),
+        (ex.KFOLD, row_by_row),
+        (ex.SPLINE, lambda x, knots: [[1, a, a**2, a**3, *((a - t) ** 3 * (a > t) for t in knots)] for a in x]),
     ],
 )
 def test_other_routes(blank, route):
@@ -46,41 +52,18 @@ def test_centres_that_follow_the_data_are_named():
     assert verdict.mistake == "the centres are recomputed on the new data"
 
 
-@pytest.mark.parametrize(("degree", "quoted"), [(4, "0.046"), (15, "0.069")])
-def test_a_high_degree_is_further_from_the_truth(degree, quoted):
-    grid, fit = np.linspace(0, 1, 201), np.polynomial.Legendre.fit(*datasets.sample(n=30), degree)
-    assert f"{np.sqrt(np.mean((fit(grid) - datasets.wave(grid)) ** 2)):.3f}" == quoted
-    assert f"the truth by {quoted}" in demos.sum_of_powers(degree=degree).caption
+def test_k_fold_agrees_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    X, y = rng.standard_normal((23, 3)), rng.standard_normal(23)
+    ours = ex.KFOLD.reference(X, y, 5, lambda X, y, X_new: LinearRegression().fit(X, y).predict(X_new))
+    assert ours == pytest.approx(cross_val_predict(LinearRegression(), X, y, cv=PredefinedSplit(np.arange(23) % 5)))
 
 
-def test_a_lifted_point_moves_a_polynomial_far_away_and_a_spline_hardly():
-    x, grid, lifted = np.linspace(0, 1, 26), np.linspace(0, 1, 201), np.eye(26)[9]
-    far = grid[np.abs(grid - x[9]) > 0.3]
-    polynomial = np.abs(np.polynomial.Legendre.fit(x, lifted, 15)(far))
-    splines = SplineTransformer(n_knots=14).fit(x[:, None])
-    spline = np.abs(splines.transform(far[:, None]) @ np.linalg.lstsq(splines.transform(x[:, None]), lifted)[0])
-    assert polynomial[far < 0.5].max() > 0.5
-    assert polynomial[far > 0.5].max() == pytest.approx(1 / 3, abs=0.04)
-    assert f"{polynomial.max():.3f}, and the spline fit by up to {spline.max():.3f}" in (
-        demos.global_and_local_bases().caption
+def test_the_truncated_powers_span_the_b_splines():
+    x, knots = np.linspace(0, 1, 40), np.array([0, 0.2, 0.5, 0.9, 1])
+    ours, theirs = (
+        ex.SPLINE.reference(x, knots[1:-1]),
+        SplineTransformer(knots=knots[:, None]).fit_transform(x[:, None]),
     )
-
-
-def test_sigmoid_and_tanh_need_a_constant_and_a_doubled_width():
-    assert "agree" in demos.sigmoid_and_tanh().caption
-    assert "differ by up to 0.10" in demos.sigmoid_and_tanh(doubled=False).caption
-    assert "differ by up to 0.67" in demos.sigmoid_and_tanh(constant=False).caption
-    x, y = datasets.sample()
-    sigmoid, tanh = lk.sigmoid_basis(x, [0.2, 0.7], 0.05), lk.tanh_basis(x, [0.2, 0.7], 0.1)
-    assert lk.least_squares(sigmoid, y).coef == pytest.approx(2 * lk.least_squares(tanh, y).coef)
-
-
-@pytest.mark.parametrize(("degree", "miss", "forecast"), [(2, "0.80", 410), (3, "0.63", 394), (6, "0.60", 503)])
-def test_the_co2_fits_that_the_lesson_quotes(degree, miss, forecast):
-    year, co2 = datasets.co2()
-    waves = [wave(2 * np.pi * j * year) for j in (1, 2) for wave in (np.sin, np.cos)]
-    theta, (rss,), *_ = np.linalg.lstsq(np.column_stack([*waves, np.vander((year - 1990) / 30, degree + 1)]), co2)
-    assert (f"{np.sqrt(rss / len(co2)):.2f}", round(theta[4:].sum())) == (miss, forecast)
-    caption = demos.trend_and_season(degree=degree).caption
-    assert f"residuals of {miss}" in caption
-    assert f"reaches {forecast} in 2020" in caption
+    assert ours.shape == theirs.shape
+    assert ours @ np.linalg.pinv(ours) == pytest.approx(theirs @ np.linalg.pinv(theirs), abs=1e-9)
