@@ -8,11 +8,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.error
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
+import pytest
 from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -113,3 +116,27 @@ def drag(page, slider, fraction, steps=15):
     page.mouse.down()
     page.mouse.move(track["x"] + fraction * track["width"], y, steps=steps)
     page.mouse.up()
+
+
+def pull(page, handle, right, down, steps=8):
+    """Drag a figure's handle by that many pixels."""
+    box = handle.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + right, y + down, steps=steps)
+    page.mouse.up()
+
+
+def refuses_strangers(url):
+    with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
+        urllib.request.urlopen(url("api/kernels").partition("?")[0])
+    refusal.value.close()
+    return True
+
+
+def flagship_reading(sigma):
+    """What the flagship should say of the bias at the left edge."""
+    x = np.linspace(0, 1, 100)
+    f = x + np.sin(6 * x + 0.5) / 2
+    return f"Nadaraya–Watson {np.average(f, weights=np.maximum(1 - (x / sigma) ** 2, 0)) - f[0]:+.3f}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lecturekit.inputs import Array
 
-# Nine evenly spaced colours of viridis (van der Walt and Smith, CC0).
+# Nine evenly spaced colours of viridis (van der Walt and Smith, CC0). Those between are interpolated.
 VIRIDIS = "440154 472d7b 3b528b 2c728e 21918c 28ae80 5ec962 addc30 fde725"
 
 

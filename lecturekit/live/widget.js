@@ -1,6 +1,15 @@
 // The figure as an anywidget. It also sees to it that the picture ends in step with the ipywidgets controls.
 import { mount } from "./figure.js";
 
+let lastReconnected = 0;
+
+/** Left to itself, Jupyter waits up to half a minute before it tries a lost connection again. */
+function reconnect(/** @type {any} */ kernel) {
+  if (!kernel || kernel.connectionStatus === "connected" || Date.now() - lastReconnected < 2500) return;
+  lastReconnected = Date.now();
+  kernel.reconnect().catch(() => {});
+}
+
 /** @param {{model: any, el: HTMLElement}} view */
 async function render({ model, el }) {
   /** @type {[name: string, control: any, trait: string][]} */
@@ -20,6 +29,7 @@ async function render({ model, el }) {
     (message) => model.send(message),
     () => {
       carrying = true;
+      reconnect(model.widget_manager.kernel);
       figure.retry();
     },
   );
@@ -45,7 +55,7 @@ async function render({ model, el }) {
     if (root.hasAttribute("data-lm-suppress-shortcuts")) return;
     root.setAttribute("data-lm-suppress-shortcuts", "true"); // or r on a dropdown would make the cell a raw one
     root.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.matches(".jupyter-button")) target.matches(".lk-unfold") || figure.expect();
+      if (target instanceof Element && target.matches(".jupyter-button:not(.lk-unfold)")) figure.expect();
     });
     const nameSliders = () => {
       for (const slider of root.querySelectorAll(".widget-slider")) {

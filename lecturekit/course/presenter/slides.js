@@ -71,14 +71,12 @@ function onKey(/** @type {KeyboardEvent} */ event) {
   event.stopPropagation();
 }
 
-/** A figure reconnects by itself after a short cut. If its kernel has gone, or it has given up, load the page anew. */
-let unconnected = 0;
+/** A figure reconnects by itself after a short cut. After a long one its kernel has gone, so load the page anew. */
 async function rescue() {
   if (!document.querySelector(".lk-waiting:not(:empty)")) return;
   const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
   const reply = await fetch(`${baseUrl}api/kernels/${kernelId}`).catch(() => null);
-  unconnected = reply?.ok && (await reply.json()).connections === 0 ? unconnected + 1 : 0;
-  if (reply?.status === 404 || unconnected > 10) location.reload();
+  if (reply?.status === 404) location.reload();
 }
 
 // Voilà asks for its kernel's shutdown as the page closes. That needs this cookie, which only other pages would set.
