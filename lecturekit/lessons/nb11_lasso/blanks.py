@@ -1,12 +1,13 @@
-"""The soft threshold, and the coordinate-descent update that is built on it."""
+"""The soft threshold, and two solvers that are built on it: coordinate descent and ISTA."""
 
 import numpy as np
 
 from lecturekit.checking import Exercise, Mistake
 from lecturekit.inputs import Array
-from lecturekit.textbook.penalties import coordinate_update, soft_threshold
+from lecturekit.textbook.descent import gradient
+from lecturekit.textbook.penalties import coordinate_update, ista_step, soft_threshold
 
-__all__ = ["COORD", "SOFT"]
+__all__ = ["COORD", "ISTA", "SOFT"]
 
 
 def _rho(X: Array, y: Array, beta: Array, j: int) -> Array:
@@ -163,6 +164,93 @@ $$\beta_j \leftarrow \operatorname{soft}\!\left(\frac{\rho_j}{c_j}, \frac{\lambd
             "the whole vector is returned",
             "Return only the new value of `beta[j]`: one number.",
             lambda X, y, beta, j, lam: np.where(np.arange(len(beta)) == j, coordinate_update(X, y, beta, j, lam), beta),
+        ),
+    ],
+)
+
+ISTA = Exercise(
+    "ISTA",
+    "one step of ISTA",
+    ista_step,
+    explanation=r"""Write $g = \nabla J(\beta) = X^\top(X\beta - y)$. Multiply the stand-in by $\eta$, which does not
+move its minimum, and drop the constant. Entry $j$ of $b$ then appears only in
+
+$$\eta g_j (b_j - \beta_j) + \tfrac12 (b_j - \beta_j)^2 + \eta\lambda|b_j|
+= \tfrac12\big(b_j - (\beta_j - \eta g_j)\big)^2 + \eta\lambda|b_j| - \tfrac12\eta^2 g_j^2.$$
+
+The last term is a constant. The rest is the problem of one coefficient, with $z = \beta_j - \eta g_j$ and the
+threshold $\eta\lambda$. So ISTA is a step of gradient descent, and then a soft threshold:
+
+$$\beta \leftarrow \operatorname{soft}\big(\beta - \eta\,\nabla J(\beta),\ \eta\lambda\big).$$""",
+    hints=[
+        r"Each term of the stand-in is a sum over $j$, so each $b_j$ has a problem of its own. Make that look like "
+        r"$\tfrac12(b - z)^2 + \text{threshold} \times |b|$.",
+        r"Multiply by $\eta$, and complete the square in $b_j$. What is $z$? What has happened to $\lambda$?",
+        "Take an ordinary step of gradient descent, with the gradient `X.T @ (X @ beta - y)`. Give the result to "
+        "`soft_threshold`, with a threshold that is scaled by the step too.",
+    ],
+    cases=[
+        {"X": [[1, 1], [-1, 0], [0, -1]], "y": [5, -3, -2], "beta": [1, 2], "eta": 0.25, "lam": 3.0},
+        {**_TABLE, "beta": [0.5, -1, 2], "eta": 0.04, "lam": 2.5},
+        {**_TABLE, "beta": [1.4, 0.1, -0.4], "eta": 0.05, "lam": 6.0},
+        {**_TABLE, "beta": [-1, 0.2, 0.7], "eta": 0.03, "lam": 14.0},
+        {**_TABLE, "beta": [0, 0, 0], "eta": 0.02, "lam": 13.0},
+    ],
+    mistakes=[
+        Mistake(
+            "the threshold is not scaled by the step",
+            "The step scales the pull of the data, so it must scale the pull of the penalty too. Threshold by ηλ.",
+            lambda X, y, beta, eta, lam: ista_step(X, y, beta, eta, lam / eta),
+        ),
+        Mistake(
+            "the threshold is divided by the step",
+            "To bring the square to ½(b − z)², you multiply by η. So the threshold is ηλ, not λ/η.",
+            lambda X, y, beta, eta, lam: ista_step(X, y, beta, eta, lam / eta**2),
+        ),
+        Mistake(
+            "the step goes uphill",
+            "The gradient of ½‖y − Xβ‖² is Xᵀ(Xβ − y), and a step subtracts it. With y − Xβ, add it.",
+            lambda X, y, beta, eta, lam: soft_threshold(beta + eta * gradient(X, y, beta), eta * lam),
+        ),
+        Mistake(
+            "no threshold",
+            "That is plain gradient descent, which ends at least squares. Soft-threshold the result.",
+            lambda X, y, beta, eta, lam: beta - eta * gradient(X, y, beta),
+        ),
+        Mistake(
+            "a subgradient step",
+            "Subtracting ηλ·sign(β) hops across zero and never lands on it. The soft threshold stops there.",
+            lambda X, y, beta, eta, lam: beta - eta * (gradient(X, y, beta) + lam * np.sign(beta)),
+        ),
+        Mistake(
+            "the threshold comes before the step",
+            "The step then moves each zero away again. Take the step first, and threshold where it lands.",
+            lambda X, y, beta, eta, lam: soft_threshold(beta, eta * lam) - eta * gradient(X, y, beta),
+        ),
+        Mistake(
+            "the gradient is thresholded",
+            "The penalty is on the slopes, not on how far they move. Threshold the whole of β − η∇J.",
+            lambda X, y, beta, eta, lam: beta - eta * soft_threshold(gradient(X, y, beta), lam),
+        ),
+        Mistake(
+            "the step does not start from β",
+            "−η∇J is only the move. Add it to `beta`, and then threshold.",
+            lambda X, y, beta, eta, lam: soft_threshold(-eta * gradient(X, y, beta), eta * lam),
+        ),
+        Mistake(
+            "the gradient is not scaled by the step",
+            "The move is η times the gradient, as in gradient descent.",
+            lambda X, y, beta, eta, lam: ista_step(X, y, beta, 1, eta * lam),
+        ),
+        Mistake(
+            "the gradient is averaged over the rows",
+            "That suits an objective with the mean squared residual. Ours has the sum, so no n appears.",
+            lambda X, y, beta, eta, lam: ista_step(X, y, beta, eta / len(y), lam * len(y)),
+        ),
+        Mistake(
+            "the gradient is doubled",
+            "J has a ½ in front, which cancels the 2 from differentiating the square.",
+            lambda X, y, beta, eta, lam: ista_step(X, y, beta, 2 * eta, lam / 2),
         ),
     ],
 )

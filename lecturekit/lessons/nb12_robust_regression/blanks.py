@@ -6,7 +6,7 @@ from lecturekit.checking import Exercise, Mistake
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.nb12_robust_regression.mixture_blanks import ESTEP, MSTEP
 from lecturekit.textbook.least_squares import weighted_least_squares
-from lecturekit.textbook.robust import phi, reweighted_fit
+from lecturekit.textbook.robust import huber, phi, reweighted_fit, robust_scale
 
 __all__ = ["ESTEP", "MSTEP", "PHI", "REWEIGHT"]
 
@@ -96,10 +96,6 @@ bisquare, but its weight never quite reaches 0, as with Huber's.""",
 )
 
 
-def _scale(r: Array) -> float:
-    return np.median(np.abs(r)) / 0.6745
-
-
 def _loop(weights: Function) -> Function:
     """The reweighting loop, with `weights(phi, r, r0)` for the weights. r0 holds the residuals of the start."""
 
@@ -114,10 +110,6 @@ def _loop(weights: Function) -> Function:
 
 def inverse_quadratic(u: Array) -> Array:
     return 1 / (1 + u**2)
-
-
-def huber(u: Array) -> Array:
-    return 1.345 / np.maximum(np.abs(u), 1.345)
 
 
 _LINE = {"X": [[1, x] for x in range(7)], "y": [3, 11, 26, 28, 45, 140, 57]}
@@ -153,12 +145,12 @@ and then replaces $\theta$ by the weighted least-squares fit with those weights.
             "only the first round counts",
             "That is θ after one round. Either the residuals are not recomputed from the new θ inside the loop, or "
             "the `return` is inside it.",
-            _loop(lambda phi, r, r0: phi(r0 / _scale(r0))),
+            _loop(lambda phi, r, r0: phi(r0 / robust_scale(r0))),
         ),
         Mistake(
             "the scale is frozen",
             "As the fit improves the good residuals shrink, and s should shrink with them. Recompute it in each round.",
-            _loop(lambda phi, r, r0: phi(r / _scale(r0))),
+            _loop(lambda phi, r, r0: phi(r / robust_scale(r0))),
         ),
         Mistake(
             "the residuals are not scaled",
@@ -193,22 +185,22 @@ and then replaces $\theta$ by the weighted least-squares fit with those weights.
         Mistake(
             "the residuals are centred for the scale",
             "Here s measures distance from the fit, not from the median residual. Take the median of |r| itself.",
-            _loop(lambda phi, r, r0: phi(r / _scale(r - np.median(r)))),
+            _loop(lambda phi, r, r0: phi(r / robust_scale(r - np.median(r)))),
         ),
         Mistake(
             "φ is given squared residuals",
             "The notes write φ of a square, but our `phi` takes u = r/s itself.",
-            _loop(lambda phi, r, r0: phi((r / _scale(r)) ** 2)),
+            _loop(lambda phi, r, r0: phi((r / robust_scale(r)) ** 2)),
         ),
         Mistake(
             "weights grow with the residual",
             "φ(u) is already small for a bad point. Use it as it is, not its reciprocal.",
-            _loop(lambda phi, r, r0: 1 / phi(r / _scale(r))),
+            _loop(lambda phi, r, r0: 1 / phi(r / robust_scale(r))),
         ),
         Mistake(
             "the weights are square-rooted",
             "`weighted_least_squares` takes the weights themselves, and does any square root that it needs.",
-            _loop(lambda phi, r, r0: np.sqrt(phi(r / _scale(r)))),
+            _loop(lambda phi, r, r0: np.sqrt(phi(r / robust_scale(r)))),
         ),
         Mistake(
             "it never refits",

@@ -1,7 +1,6 @@
 """Robust regression: one outlier, the reweighting loop, leverage, EM, and LOWESS."""
 
-from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,18 @@ import lecturekit as lk
 from lecturekit import datasets
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.lessons.common.drawing import parameters, with_ones
-from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style
-from lecturekit.regression.linear import log_normal
+from lecturekit.lessons.common.drawing import with_ones
+from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style, number
+from lecturekit.textbook import robust
+from lecturekit.textbook.linear import normal_equations
 
 __all__ = ["lowess_weights", "mixture_steps", "robust_leverage", "robust_outlier", "robust_steps"]
 
 WEIGHTS: dict[str, tuple[Function, Style]] = {
-    "Huber": (lk.huber_weight, palette.HUBER),
-    "bisquare": (lk.bisquare_weight, palette.BISQUARE),
+    "Huber": (robust.huber, palette.HUBER),
+    "bisquare": (robust.bisquare, palette.BISQUARE),
 }
+STARTS = "least squares", "robust"
 YEARS, CALLS, SHARES = (1949, 1974), (-40, 230), (-0.04, 1.06)
 EM_STEPS = 25
 
@@ -27,28 +28,29 @@ EM_STEPS = 25
 def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
     """Twenty points near a line, and one that moves. `phi` is the student's weight function, from `ex.PHI`."""
     u, ends = np.linspace(-21, 21, 281), np.array([-0.5, 10.5])
-    own = Plugin(phi, _cauchy, (u,))
-    weights = WEIGHTS | {"own": (own, Style(palette.PURPLE, "your φ" if own.function else "Cauchy", width=1.8))}
+    own, weights = _with_own_weight(phi)
     clean_x = np.linspace(0, 10, 20)
     clean_y = 2 + clean_x + 1.3 * np.random.default_rng(11).standard_normal(20)
 
     def draw(left: Pen, right: Pen, across: float, height: float) -> str:
         x, y = np.append(clean_x, across), np.append(clean_y, height)
-        plain = lk.least_squares(x, y)
-        left.line(ends, plain.predict(ends), palette.LEAST_SQUARES)
+        X = with_ones(x)
+        plain = normal_equations(X, y)
+        _line(left, ends, plain, palette.LEAST_SQUARES)
         left.points(across, height, palette.ACTIVE, label="moving point", size=9)
-        readings = [f"least squares {plain.coef[0]:z.2f} (1)"]
-        for weight, style in weights.values():
+        readings = [f"least squares {number(plain[1])} (1)"]
+        for weight, style in weights:
             curve = weight(u)
             right.line(u, curve, style)
-            if np.any(curve < 0):
-                readings.append(f"and none for {style.label}, which gives negative weights")
+            if not np.all(curve >= 0):
+                readings.append(f"and none for {style.label}, which gives negative or undefined weights")
                 continue
-            fit = lk.robust_regression(x, y, weight, "least_squares", tol=3e-3, max_steps=200)
-            left.line(ends, fit.predict(ends), style)
-            miss = (height - fit.intercept - fit.coef[0] * across) / fit.scale
-            right.points(np.clip(miss, -21, 21), fit.weights[-1], style, label=None, size=9)
-            readings.append(f"{style.label} {fit.coef[0]:z.2f} ({fit.weights[-1]:.2f})")
+            theta = robust.reweighted_fit(X, y, plain, _guarded(weight), 15)
+            _line(left, ends, theta, style)
+            scaled = _scaled(y - X @ theta)
+            miss, share = scaled[-1], weight(scaled)[-1]
+            right.points(np.clip(miss, -21, 21), share, style, label=None, size=9)
+            readings.append(f"{style.label} {number(theta[1])} ({number(share)})")
         return f"The true slope is 1. Fitted slopes, with the moving point's weight: {', '.join(readings)}."
 
     return Demo(
@@ -89,20 +91,20 @@ def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
 def robust_steps(reweighted_fit: Function | None = None, **start: Any) -> Demo:
     """The loop on the phone data, round by round. `reweighted_fit` is the student's, from `ex.REWEIGHT`."""
     year, X, y, first = _phones()
-    loop = Plugin(reweighted_fit, _reweighted, (X, y, first, lk.huber_weight, 1))
+    loop = _loop(reweighted_fit)
 
     def draw(left: Pen, right: Pen, steps: int, weight: str) -> str:
         phi, style = WEIGHTS[weight]
         theta = loop(X, y, first, phi, steps)
         r = y - X @ theta
-        scale = np.median(np.abs(r)) / 0.6745
+        scale = robust.robust_scale(r)
         w = phi(r / scale)
         left.line(year, X @ theta, style)
         _weighted_points(left, year, y, w)
         right.segments(year, 0, year, w, color=style.color, width=7)
         return (
-            f"After round {steps} the slope is {theta[1]:.2f} million calls a year, and the scale s is {scale:.1f}. "
-            f"Years with a weight below 0.2 for the next round: {np.sum(w < 0.2)}."
+            f"After round {steps} the slope is {number(theta[1])} million calls a year, and the scale s is "
+            f"{number(scale, '.1f')}. Years with a weight below 0.2 for the next round: {np.sum(w < 0.2)}."
         )
 
     return Demo(
@@ -126,24 +128,30 @@ def robust_steps(reweighted_fit: Function | None = None, **start: Any) -> Demo:
     )
 
 
-def robust_leverage(**start: Any) -> Demo:
-    """The star data, where the start decides what reweighting finds."""
-    (x, y), ends = datasets.stars(), np.array([3.4, 4.7])
-    starts, giants = {"least squares": "least_squares", "robust": "robust"}, x < 3.6
-    fits = {(w, s): lk.robust_regression(x, y, w.lower(), starts[s]) for w in WEIGHTS for s in starts}
+def robust_leverage(reweighted_fit: Function | None = None, **start: Any) -> Demo:
+    """The loop on the star data, from two starts. `reweighted_fit` is the student's, from `ex.REWEIGHT`."""
+    (x, y), ends, loop = datasets.stars(), np.array([3.4, 4.7]), _loop(reweighted_fit)
+    X, giants = with_ones(x), x < 3.6
+    firsts = {begin: _first(x, y, begin) for begin in STARTS}
 
-    def draw(left: Pen, right: Pen, begin: str, weight: str) -> str:
-        fit, style = fits[weight, begin], WEIGHTS[weight][1]
-        left.line(ends, fit.predict(ends), style)
-        _weighted_points(left, x, y, fit.weights)
-        right.points(x, fit.weights, color=style.color, size=6, alpha=0.7)
+    def draw(left: Pen, right: Pen, begin: str, weight: str, steps: int) -> str:
+        phi, style = WEIGHTS[weight]
+        theta = loop(X, y, firsts[begin], phi, steps)
+        w = phi(_scaled(y - X @ theta))
+        if begin == "robust":
+            _line(left, ends, firsts[begin], palette.GUIDE, label="robust start", width=1.6)
+        _line(left, ends, theta, style)
+        _weighted_points(left, x, y, w)
+        right.points(x, w, color=style.color, size=6, alpha=0.7)
+        share = w[giants].mean()
         return (
-            f"From the {begin.replace(' ', '-')} start, the {weight} slope is {fit.coef[0]:+.2f}, and the four giants "
-            f"have a mean weight of {fit.weights[giants].mean():.2f}."
+            f"After round {steps} from the {begin.replace(' ', '-')} start, the {weight} slope is "
+            f"{number(theta[1], '+.2f')}. The four giants have a mean weight of {number(share)}: they are "
+            f"{'trusted' if share > 0.5 else 'discounted'}."
         )
 
     def sky(pen: Pen) -> None:
-        pen.line(ends, lk.least_squares(x, y).predict(ends), palette.LEAST_SQUARES)
+        _line(pen, ends, firsts["least squares"], palette.LEAST_SQUARES)
         pen.text(3.55, 6.1, "four giants")
 
     return Demo(
@@ -158,19 +166,27 @@ def robust_leverage(**start: Any) -> Demo:
                 share=1.2,
                 backdrop=sky,
             ),
-            Panel("The start decides who is trusted", "log temperature", "final weight", (3.4, 4.7), SHARES),
+            Panel("A captured line trusts its captors", "log temperature", "weight", (3.4, 4.7), SHARES),
         ],
-        {"begin": Choice("start", list(starts)), "weight": Choice("φ", list(WEIGHTS), "bisquare")},
+        {
+            "begin": Choice("start", STARTS),
+            "weight": Choice("φ", list(WEIGHTS), "bisquare"),
+            "steps": Slider("rounds", 0, 12, 12),
+        },
+        presets={
+            "Bisquare, robust start": {"begin": "robust", "weight": "bisquare", "steps": 12},
+            "Huber, robust start": {"begin": "robust", "weight": "Huber", "steps": 12},
+        },
         start=start,
+        uses=[loop],
     )
 
 
 def mixture_steps(e_step: Function | None = None, m_step: Function | None = None, **start: Any) -> Demo:
     """EM on the phone data, from the least-squares line. Its two steps are from `ex.ESTEP` and `ex.MSTEP`."""
     year, X, y, first = _phones()
-    expect = Plugin(e_step, _expect, (X, y, first, 10.0, 0.5, y.mean(), y.std()))
-    maximise = Plugin(m_step, _maximise, (X, y, np.linspace(0.1, 0.9, len(y))))
-    widths = 10, 30, 60
+    expect = Plugin(e_step, robust.e_step, (X, y, first, 10.0, 0.5, y.mean(), y.std()))
+    maximise = Plugin(m_step, robust.m_step, (X, y, np.linspace(0.1, 0.9, len(y))))
 
     @cache
     def run(sigma: int) -> list[tuple[Any, Array, float]]:
@@ -178,16 +194,14 @@ def mixture_steps(e_step: Function | None = None, m_step: Function | None = None
         current, states = (first, float(sigma), 0.5, y.mean(), y.std()), []
         with np.errstate(all="ignore"):
             for _ in range(EM_STEPS + 1):
-                w, likelihood = expect(X, y, *current), np.logaddexp(*_log_terms(X, y, *current)).sum()
-                if not (np.isfinite(likelihood) and w.any() and np.all((w >= 0) & (w <= 1 + 1e-9))):
+                w, likelihood = expect(X, y, *current), robust.mixture_log_likelihood(X, y, *current)
+                are_probabilities = np.all((w >= 0) & (w <= 1 + 1e-9))
+                both_have_rows = np.sum(w > 1e-9 * w.max()) >= 2 and w.min() < 1
+                if not (np.isfinite(likelihood) and are_probabilities and both_have_rows):
                     break
                 states.append((current, w, likelihood))
                 current = maximise(X, y, w)
         return states
-
-    for width in widths:
-        with suppress(Exception):  # it is raised again, and shown, in the frame that needs it
-            run(width)
 
     def draw(left: Pen, right: Pen, step: int, sigma: int) -> str:
         states = run(sigma)
@@ -196,8 +210,8 @@ def mixture_steps(e_step: Function | None = None, m_step: Function | None = None
         if step >= len(states):
             left.points(year, y, palette.DATA)
             return (
-                f"EM broke down at step {len(states)}: the weights are not probabilities, or the parameters describe "
-                "no distribution. Check the E step and the M step."
+                f"EM broke down at step {len(states)}: the weights are not probabilities, one source has no rows, or "
+                "the parameters describe no distribution. Check the E step and the M step."
             )
         (theta, noise, p, mu, huge), w, now = states[step]
         left.band(YEARS, mu - huge, mu + huge, palette.ZONE, label="μ ± σ_huge")
@@ -206,9 +220,12 @@ def mixture_steps(e_step: Function | None = None, m_step: Function | None = None
         _weighted_points(left, year, y, w)
         right.line(np.arange(step + 1), likelihood[: step + 1], palette.MIXTURE)
         right.points(step, now, palette.MIXTURE, label=None, size=9)
+        falls = np.flatnonzero(np.diff(likelihood[: step + 1]) < -1e-6) + 1
+        verdict = f"It fell at step {falls[0]}, which correct steps never allow" if len(falls) else "It has not fallen"
         return (
-            f"Step {step}: slope {theta[1]:.2f}, σ = {noise:.1f}, p = {p:.2f}, μ = {mu:.0f} and σ_huge = {huge:.0f}. "
-            f"The log-likelihood is {now:.1f}."
+            f"Step {step}: slope {number(theta[1])}, σ = {number(noise, '.1f')}, p = {number(p)}, "
+            f"μ = {number(mu, '.0f')} and σ_huge = {number(huge, '.0f')}. "
+            f"The log-likelihood is {number(now, '.1f')}. {verdict}."
         )
 
     return Demo(
@@ -217,7 +234,7 @@ def mixture_steps(e_step: Function | None = None, m_step: Function | None = None
             Panel("Each year is shared between two sources", "year", "calls (millions)", YEARS, CALLS, share=1.3),
             Panel("The likelihood never falls", "step", "log-likelihood ℓ", (-1, EM_STEPS + 1), (-140, -75)),
         ],
-        {"step": Slider("step", 0, EM_STEPS, 10), "sigma": Choice("starting σ", widths)},
+        {"step": Slider("step", 0, EM_STEPS, 10), "sigma": Choice("starting σ", (10, 30, 60))},
         presets={"Start": {"step": 0}, "End": {"step": EM_STEPS}},
         start=start,
         uses=[expect, maximise],
@@ -229,26 +246,26 @@ def lowess_weights(**start: Any) -> Demo:
     x, clean = datasets.sample(datasets.wave, 61, 0.06, seed=2)
     spoilt = np.isin(np.arange(61), [12, 27, 30, 32, 50])
 
+    @lru_cache(maxsize=3)  # the three curves of a frame, which a drag of the query point leaves as they are
+    def curve(lift: float, span: float, rounds: int) -> Array:
+        return lk.lowess(x, clean + lift * spoilt, span, rounds)
+
     def draw(top: Pen, bottom: Pen, x0: float, lift: float, span: float, rounds: int) -> str:
-        y, i = clean + lift * spoilt, np.abs(x - x0).argmin()
-        fits = {k: lk.lowess(x, y, span, k) for k in {0, max(rounds - 1, 0), rounds}}
-        distance = np.abs(x - x[i])
-        radius = np.sort(distance)[int(span * len(x)) - 1]
-        local, robust = (1 - np.minimum(distance / radius, 1) ** 3) ** 3, np.ones(len(x))
-        if rounds:
-            size = np.abs(y - fits[rounds - 1])
-            robust = (1 - np.minimum(size / (6 * np.median(size)), 1) ** 2) ** 2
+        y, plain, fit = clean + lift * spoilt, curve(lift, span, 0), curve(lift, span, rounds)
+        near = robust.nearness(x, x0, span)
+        trust = robust.trust(y - curve(lift, span, rounds - 1)) if rounds else np.ones(len(x))
         top.points(x, y, palette.DATA)
-        top.points(x, y, palette.ACTIVE, weights=local * robust)
-        top.line(x, fits[0], palette.LLR)
-        top.line(x, fits[rounds], palette.LOWESS)
-        top.vline(x[i], palette.GUIDE)
-        bottom.band(x, 0, local, palette.WINDOW, label="local")
-        bottom.segments(x, 0, x, local * robust, color=palette.BLACK, label="product", width=4)
-        bottom.points(x, robust, palette.LOWESS, label="robust")
+        top.points(x, y, palette.ACTIVE, weights=near * trust)
+        top.line(x, plain, palette.LLR)
+        top.line(x, fit, palette.LOWESS)
+        top.vline(x0, palette.GUIDE)
+        bottom.band(x, 0, near, palette.WINDOW, label="local")
+        bottom.segments(x, 0, x, near * trust, color=palette.BLACK, label="product", width=4)
+        bottom.points(x, trust, palette.LOWESS, label="robust")
         return (
-            f"At x₀ = {x[i]:.2f} the truth is {datasets.wave(x[i]):.2f}. LLR gives {fits[0][i]:.2f} and LOWESS "
-            f"{fits[rounds][i]:.2f}. The five lifted points have a mean robust weight of {robust[spoilt].mean():.2f}."
+            f"At x₀ = {x0:.2f} the truth is {datasets.wave(x0):.2f}. LLR gives {np.interp(x0, x, plain):.2f} and "
+            f"LOWESS {np.interp(x0, x, fit):.2f}. The five lifted points have a mean robust weight of "
+            f"{trust[spoilt].mean():.2f}."
         )
 
     def truth(pen: Pen) -> None:
@@ -279,7 +296,7 @@ def _phones() -> tuple[Array, Array, Array, Array]:
     """The years, the design matrix with years counted from 1950, the calls, and the least-squares θ."""
     year, y = datasets.phones()
     X = with_ones(year - 1950)
-    return year, X, y, _theta(X, y, np.ones(len(y)))
+    return year, X, y, normal_equations(X, y)
 
 
 def _weighted_points(pen: Pen, x: Array, y: Array, w: Array) -> None:
@@ -287,29 +304,34 @@ def _weighted_points(pen: Pen, x: Array, y: Array, w: Array) -> None:
     pen.points(x, y, palette.ACTIVE, weights=w, label="area shows weight", size=8)
 
 
-def _theta(X: Array, y: Array, w: Array) -> Array:
-    return parameters(lk.least_squares(X[:, 1:], y, w))
+def _line(pen: Pen, ends: Array, theta: Array, style: Style, **changes: Any) -> None:
+    pen.line(ends, with_ones(ends) @ theta, style, **changes)
 
 
-def _cauchy(u: Array) -> Array:
-    return 1 / (1 + (u / 2.385) ** 2)
+def _first(x: Array, y: Array, begin: str) -> Array:
+    """The θ of one of the `STARTS`."""
+    return robust.robust_start(x, y) if begin == "robust" else normal_equations(with_ones(x), y)
 
 
-def _reweighted(X: Array, y: Array, _first: Array, phi: Function, steps: int) -> Array:
-    """The demo always starts from least squares, which the library finds for itself."""
-    return parameters(lk.robust_regression(X[:, 1:], y, phi, "least_squares", tol=0, max_steps=steps))
+def _scaled(r: Array) -> Array:
+    return r / robust.robust_scale(r)
 
 
-def _log_terms(X: Array, y: Array, theta: Array, sigma: float, p: float, mu: float, huge: float) -> tuple[Array, Array]:
-    return np.log(p) + log_normal(y - X @ theta, sigma), np.log(1 - p) + log_normal(y - mu, huge)
+def _loop(reweighted_fit: Function | None) -> Plugin:
+    example = with_ones(np.arange(5.0)), np.array([1.0, 3, 2, 9, 6]), np.array([0.5, 1]), robust.huber, 1
+    return Plugin(reweighted_fit, robust.reweighted_fit, example)
 
 
-def _expect(X: Array, y: Array, *current: Any) -> Array:
-    log_a, log_b = _log_terms(X, y, *current)
-    return np.exp(log_a - np.logaddexp(log_a, log_b))
+def _with_own_weight(phi: Function | None) -> tuple[Plugin, list[tuple[Function, Style]]]:
+    """The student's φ, and it together with the two standard ones."""
+    own = Plugin(phi, robust.phi, (np.linspace(-21, 21, 15),))
+    return own, [*WEIGHTS.values(), (own, Style(palette.PURPLE, "your φ" if own.function else "Cauchy", width=1.8))]
 
 
-def _maximise(X: Array, y: Array, w: Array) -> tuple[Array, float, float, float, float]:
-    theta, rest = _theta(X, y, w), (1 - w) / (1 - w).sum()
-    mu = rest @ y
-    return theta, np.sqrt(w @ (y - X @ theta) ** 2 / w.sum()), w.mean(), mu, np.sqrt(rest @ (y - mu) ** 2)
+def _guarded(phi: Function) -> Function:
+    """φ for points that may be put anywhere, so that the plain loop always has a line to find.
+
+    If half of them lie exactly on a line, s is 0, and they get u = 0 in place of 0/0. If φ leaves weight on only one
+    x, a trace of weight on the others settles the slope.
+    """
+    return lambda u: phi(np.where(np.isnan(u), 0, u).clip(-1e6, 1e6)) + 1e-6

@@ -144,17 +144,34 @@ MSTEP = Exercise(
     "MSTEP",
     "the M step",
     m_step,
-    explanation=r"""$\theta$ is the weighted least-squares fit with the weights $w$. With its residuals $r_i$,
+    explanation=r"""**The line.** $\theta$ appears only in $-\sum_i w_i r_i^2/(2\sigma^2)$. Whatever $\sigma$ is,
+that is greatest at the weighted least-squares fit with the weights $w$. From here on, $r_i$ are that fit's residuals.
 
-$$\sigma^2 = \frac{\sum_i w_i r_i^2}{\sum_i w_i}, \qquad p = \frac1n \sum_i w_i, \qquad
-\mu = \frac{\sum_i (1 - w_i)\, y_i}{\sum_i (1 - w_i)}, \qquad
-\sigma_\text{huge}^2 = \frac{\sum_i (1 - w_i)(y_i - \mu)^2}{\sum_i (1 - w_i)}.$$
+**Its noise.** Multiply the derivative by $\sigma^3$:
+
+$$\frac{\partial Q}{\partial \sigma} = \sum_i w_i\Big[\frac{r_i^2}{\sigma^3} - \frac1\sigma\Big] = 0
+\quad\Longrightarrow\quad \sigma^2 = \frac{\sum_i w_i r_i^2}{\sum_i w_i}.$$
+
+**Its share.** Multiply by $p(1 - p)$, and row $i$'s term becomes $w_i - p$:
+
+$$\frac{\partial Q}{\partial p} = \sum_i \Big[\frac{w_i}{p} - \frac{1 - w_i}{1 - p}\Big] = 0
+\quad\Longrightarrow\quad p = \frac1n \sum_i w_i.$$
+
+**The outliers' mean.**
+
+$$\frac{\partial Q}{\partial \mu} = \sum_i (1 - w_i)\,\frac{y_i - \mu}{\sigma_\text{huge}^2} = 0
+\quad\Longrightarrow\quad \mu = \frac{\sum_i (1 - w_i)\, y_i}{\sum_i (1 - w_i)}.$$
+
+**Their spread** enters $Q$ as $\sigma$ does, with $1 - w_i$ for $w_i$ and $y_i - \mu$ for $r_i$:
+
+$$\sigma_\text{huge}^2 = \frac{\sum_i (1 - w_i)(y_i - \mu)^2}{\sum_i (1 - w_i)}.$$
 
 Each is the usual estimate, with row $i$ counted as $w_i$ of a good point and $1 - w_i$ of an outlier.""",
     hints=[
-        "Suppose that every weight were 0 or 1. How would you estimate each parameter from the two groups?",
-        r"Now count row $i$ as $w_i$ of a point in the first group and $1 - w_i$ in the second. Every mean becomes a "
-        r"weighted mean, and the first group has $\sum_i w_i$ members.",
+        r"Take one parameter at a time, and cross out the terms of $Q$ that do not hold it. For $\theta$, what is left "
+        "is a problem that you have solved before.",
+        r"For $\sigma$, differentiate $-\sum_i w_i[\log\sigma + r_i^2/(2\sigma^2)]$, set that to zero, and multiply by "
+        r"$\sigma^3$. Do likewise for the others. Weights of 0 and 1 must give each group's usual estimates.",
         "`theta` comes from `weighted_least_squares`, and `p` is the mean weight. The other three use `np.average`, "
         "with `weights=w` or `weights=1 - w`. Take the square roots of the two variances.",
     ],
