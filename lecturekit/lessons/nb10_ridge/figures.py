@@ -110,10 +110,11 @@ def ridge_paths(ridge_solution: Function | None = None, **start: Any) -> Demo:
         error, held_out = np.mean((y - X @ theta) ** 2), lk.ridge_path(x, y, [lam]).errors[0]
         left.points(lam, theta[1:], palette.ACTIVE, size=5)
         right.points(lam, [error, held_out], palette.ACTIVE, size=7)
+        right.handle(lam, held_out, "the penalty λ", lambda across, _: {"lam": across})
         return (
-            f"At λ = {number(lam, ',.3g')} the training error is {number(error, ',.0f')}, the leave-one-out error is "
+            f"At λ = {penalty.text(lam)} the training error is {number(error, ',.0f')}, the leave-one-out error is "
             f"{held_out:,.0f}, and {np.sum(theta[1:] == 0)} of the 10 slopes are zero. The star marks the least "
-            f"leave-one-out error: {path.errors.min():,.0f}, at λ = {number(path.lam, '.3g')}."
+            f"leave-one-out error: {path.errors.min():,.0f}, at λ = {penalty.text(path.lam)}."
         )
 
     return Demo(

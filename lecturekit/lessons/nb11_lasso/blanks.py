@@ -37,6 +37,7 @@ $$\operatorname{soft}(z, \lambda) = \operatorname{sign}(z)\,\max(|z| - \lambda,\
         {"z": [4, -1.5, 0, 1.5, -2.2, 0.3], "lam": 1.5},
         {"z": [0.9, -0.1, -7], "lam": 0.25},
         {"z": [2, -1], "lam": 0.0},
+        {"z": -2.5, "lam": 1.0},
     ],
     mistakes=[
         Mistake(
@@ -73,6 +74,12 @@ $$\operatorname{soft}(z, \lambda) = \operatorname{sign}(z)\,\max(|z| - \lambda,\
             "a whole array is tested at once",
             "Python's `if` and `max` compare one number at a time. For each entry, use `np.where` or `np.maximum`.",
             lambda z, lam: np.sign(z) * max(np.abs(z) - lam, 0),
+        ),
+        Mistake(
+            "it needs an array",
+            "A single number has no length and no entries, and coordinate descent will pass just one. `np.where`, "
+            "`np.abs` and `np.maximum` take either.",
+            lambda z, lam: soft_threshold(z, lam) + np.zeros(len(z)),
         ),
         Mistake(
             "np.max for np.maximum",
@@ -190,11 +197,11 @@ $$\beta \leftarrow \operatorname{soft}\big(\beta - \eta\,\nabla J(\beta),\ \eta\
         "`soft_threshold`, with a threshold that is scaled by the step too.",
     ],
     cases=[
-        {"X": [[1, 1], [-1, 0], [0, -1]], "y": [5, -3, -2], "beta": [1, 2], "eta": 0.25, "lam": 3.0},
-        {**_TABLE, "beta": [0.5, -1, 2], "eta": 0.04, "lam": 2.5},
-        {**_TABLE, "beta": [1.4, 0.1, -0.4], "eta": 0.05, "lam": 6.0},
+        {"X": [[1, 1], [-1, 0], [0, -1]], "y": [5, -3, -2], "beta": [1, 2], "eta": 0.25, "lam": 1.0},
+        {**_TABLE, "beta": [0.5, -1, 2], "eta": 0.04, "lam": 0.5},
+        {**_TABLE, "beta": [1.4, 0.1, -0.4], "eta": 0.05, "lam": 1.2},
         {**_TABLE, "beta": [-1, 0.2, 0.7], "eta": 0.03, "lam": 14.0},
-        {**_TABLE, "beta": [0, 0, 0], "eta": 0.02, "lam": 13.0},
+        {**_TABLE, "beta": [0, 0, 0], "eta": 0.1, "lam": 1.5},
     ],
     mistakes=[
         Mistake(

@@ -1,5 +1,6 @@
 """The lasso: why it gives zeros, its path, its solvers, and whether the zeros are the right ones."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -53,6 +54,7 @@ def lasso_shrinkage(soft_threshold: Function | None = None, **start: Any) -> Dem
         right.line(GRID, shrunk[:-1], palette.LASSO)
         left.points(shrunk[-1], objective(shrunk[-1]), palette.ACTIVE, size=8)
         right.points(z, shrunk[-1], palette.ACTIVE, size=8)
+        right.handle(z, shrunk[-1], "the least-squares slope z", lambda across, _: {"z": across})
         is_lowest = objective(shrunk[-1]) <= objective(GRID).min() + 1e-9
         return (
             f"Least squares gives {number(z)}, ridge {number(z / (1 + lam))}, and the lasso {_exactly(shrunk[-1])}, "
@@ -86,6 +88,7 @@ def lasso_prior(soft_threshold: Function | None = None, **start: Any) -> Demo:
         right.line(GRID, likelihood, palette.LEAST_SQUARES, label="likelihood", dash=":")
         peak = soft(np.array([z]), lam)[0]
         right.vline(peak, palette.ACTIVE, label="lasso estimate", width=1.5)
+        right.handle(z, 1, "the least-squares slope z", lambda across, _: {"z": across})
         summit = GRID[posterior.argmax()]
         verdict = "at the posterior's peak" if abs(peak - summit) < 0.025 else f"but the peak is at {number(summit)}"
         return (
@@ -100,6 +103,7 @@ def lasso_prior(soft_threshold: Function | None = None, **start: Any) -> Demo:
             Panel("The posterior's peak can stick at 0", "β", "height, as a share of the peak", (-4, 4), (0, 1.08)),
         ],
         {"z": Slider("z", -2.5, 2.5, 1.0, step=0.05), "lam": Slider("λ", 0.5, 2.5, 1.5, step=0.05)},
+        presets={"Weak evidence": {"z": 1.0, "lam": 1.5}, "Strong evidence": {"z": 2.5, "lam": 1.5}},
         start=start,
         uses=[soft],
         height=320,
@@ -115,8 +119,11 @@ def lasso_diamond(**start: Any) -> Demo:
     root = np.linalg.cholesky([[1, 0.3], [0.3, 1]])  # RSS = least RSS + ‖(β − free)·root‖²
     ellipse = circle[::20] @ np.linalg.inv(root)
 
+    def polar(across: float, up: float) -> dict[str, float]:
+        return {"angle": np.degrees(np.arctan2(up, across)), "distance": np.hypot(across, up)}
+
     def draw(left: Pen, right: Pen, budget: float, angle: int, distance: float) -> str:
-        free = distance * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+        free = distance * np.round([np.cos(np.radians(angle)), np.sin(np.radians(angle))], 12)  # so cos 90° is 0
         readings = []
         for pen, style, norm in [(left, palette.RIDGE, 2), (right, palette.LASSO, 1)]:
             edge = budget * circle / np.linalg.norm(circle, norm, axis=1, keepdims=True)
@@ -129,6 +136,7 @@ def lasso_diamond(**start: Any) -> Demo:
                 pen.line(across, up, palette.LEAST_SQUARES, label="equal RSS", width=width)
             pen.points(free[0], free[1], palette.LEAST_SQUARES, size=8)
             pen.points(best[0], best[1], palette.ACTIVE, label="best within budget", size=8)
+            pen.handle(free[0], free[1], "the least-squares solution", polar)
             readings.append(f"β = ({_exactly(best[0])}, {_exactly(best[1])})")
         return f"Ridge gives {readings[0]}. The lasso gives {readings[1]}."
 
@@ -156,15 +164,17 @@ def lasso_paths(**start: Any) -> Demo:
     """The diabetes slopes against λ, for ridge and for the lasso."""
     (x, y), lams = diabetes.standardised(), np.geomspace(1, 1e5, 251)
     paths = lk.ridge_path(x, y, lams).coefs, lk.lasso_path(x, y, lams).coefs
+    penalty = Slider("λ", 1, 1e5, 1000.0, step=0.02, log=True)
 
     def draw(left: Pen, right: Pen, lam: float) -> str:
         ridge, lasso = lk.ridge(x, y, lam).coef, lk.lasso(x, y, lam).coef
         for pen, slopes in [(left, ridge), (right, lasso)]:
             pen.vline(lam, palette.GUIDE)
             pen.points(lam, slopes[slopes != 0], palette.ACTIVE, size=5)
+            pen.handle(lam, -34, "the penalty λ", lambda across, _: {"lam": across})
         kept = [name for name, slope in zip(diabetes.MEASUREMENTS, lasso, strict=True) if slope]
         names = f"{len(kept)}: {', '.join(kept)}" if kept else "none"
-        return f"At λ = {number(lam, ',.3g')} ridge keeps {np.count_nonzero(ridge)} slopes. The lasso keeps {names}."
+        return f"At λ = {penalty.text(lam)} ridge keeps {np.count_nonzero(ridge)} slopes. The lasso keeps {names}."
 
     def panel(title: str, coefs: Array) -> Panel:
         return Panel(
@@ -180,7 +190,7 @@ def lasso_paths(**start: Any) -> Demo:
     return Demo(
         draw,
         [panel("Ridge keeps every slope", paths[0]), panel("The lasso drops them one by one", paths[1])],
-        {"lam": Slider("λ", 1, 1e5, 1000.0, step=0.02, log=True)},
+        {"lam": penalty},
         presets={"Four slopes": {"lam": 3980.0}, "Two slopes": {"lam": 12600.0}, "No slopes": {"lam": 20000.0}},
         start=start,
     )
@@ -195,7 +205,7 @@ def lasso_coordinates(coordinate_update: Function | None = None, **start: Any) -
     turn = np.linspace(0, 2 * np.pi, 121)
     rays, radii = np.column_stack([np.cos(turn), np.sin(turn)]), np.linspace(0, 3, 25) ** 2
 
-    def draw(left: Pen, right: Pen, updates: int, lam: float, correlation: float) -> str:
+    def draw(left: Pen, right: Pen, updates: int, lam: float, correlation: float, beta1: float, beta2: float) -> str:
         X = axes @ np.linalg.cholesky([[1, correlation], [correlation, 1]]).T
         y = X @ [2.5, 0.5]
         best = lk.lasso(X, y, lam).coef
@@ -211,7 +221,8 @@ def lasso_coordinates(coordinate_update: Function | None = None, **start: Any) -
             left.line(across, up, palette.GUIDE, label="equal objective", alpha=0.7)
         left.points(best[0], best[1], palette.ACTIVE, label="minimum", marker="*", size=15)
 
-        route = np.tile([-1.5, 3.0], (updates + 1, 1))
+        left.handle(beta1, beta2, "the start", lambda across, up: {"beta1": across, "beta2": up})
+        route = np.tile([beta1, beta2], (updates + 1, 1))
         for t in range(updates):
             route[t + 1 :, t % 2] = update(X, y, route[t], t % 2, lam)
         count, excess = np.arange(updates + 1.0), excess_at(route)
@@ -230,15 +241,18 @@ def lasso_coordinates(coordinate_update: Function | None = None, **start: Any) -
             Panel("The objective never rises", "update", "excess over the minimum", (-0.5, 30.5), (5e-9, 200), "y"),
         ],
         {
-            "updates": Slider("updates", 0, 30, 14),
+            "updates": Slider("updates", 0, 30, 14, play=True),
             "lam": Slider("λ", 0.0, 12.0, 4.0, step=0.1),
             "correlation": Slider("correlation", 0.0, 0.95, 0.8, step=0.01),
+            "beta1": Slider("start β₁", -1.9, 3.4, -1.5, step=0.05),
+            "beta2": Slider("start β₂", -0.9, 3.4, 3.0, step=0.05),
         },
         presets={
             "Orthogonal columns": {"correlation": 0.0, "lam": 4.0, "updates": 30},
             "Nearly equal columns": {"correlation": 0.95, "lam": 4.0, "updates": 30},
         },
         start=start,
+        folded=["beta1", "beta2"],
         uses=[update],
     )
 
@@ -246,7 +260,8 @@ def lasso_coordinates(coordinate_update: Function | None = None, **start: Any) -
 def lasso_selection(**start: Any) -> Demo:
     """λ by cross-validation, on 60 simulated rows in which only 4 of the 30 slopes are not zero."""
     rng, truth = np.random.default_rng(1), np.zeros(30)
-    lams = np.array([float(f"{lam:.3g}") for lam in np.geomspace(1, 10**2.6, 131)])  # the slider's stops
+    penalty = Slider("λ", 1, 398, 1.0, step=0.02, log=True)
+    lams = np.array(penalty.options)
     truth[[2, 10, 18, 26]] = 3, -2, 1.5, 1
     independent, noise, columns = rng.standard_normal((60, 30)), 2 * rng.standard_normal(60), np.arange(1, 31)
     samples = {}
@@ -262,15 +277,16 @@ def lasso_selection(**start: Any) -> Demo:
         left.line(lams, path.errors, palette.HELD_OUT_ERROR, label="10-fold error")
         left.points(path.lam, path.errors.min(), palette.ACTIVE, marker="*", size=14)
         left.vline(lam, palette.GUIDE)
+        left.handle(lam, error, "the penalty λ", lambda across, _: {"lam": across})
         right.segments(columns[real], 0, columns[real], slopes[real], palette.LASSO, label="rightly kept", width=6)
         right.segments(
             columns[false], 0, columns[false], slopes[false], color=palette.BLACK, label="wrongly kept", width=6
         )
         right.points(columns[real], truth[real], palette.ACTIVE, label="true slope", hollow=True, size=8)
         return (
-            f"At λ = {number(lam, '.3g')} the lasso keeps {np.count_nonzero(slopes[real])} of the 4 true columns and "
+            f"At λ = {penalty.text(lam)} the lasso keeps {np.count_nonzero(slopes[real])} of the 4 true columns and "
             f"{false.sum()} of the 26 useless ones. The error is {error:.1f}; the star marks its least "
-            f"value, {path.errors.min():.1f} at λ = {path.lam:.3g}."
+            f"value, {path.errors.min():.1f} at λ = {penalty.text(path.lam)}."
         )
 
     return Demo(
@@ -280,7 +296,7 @@ def lasso_selection(**start: Any) -> Demo:
             Panel("That λ also keeps useless columns", "column", "slope", (0, 31), (-2.8, 3.6), backdrop=zero_line),
         ],
         {
-            "lam": Slider("λ", 1, lams[-1], paths[0.0].lam, step=0.02, log=True),
+            "lam": replace(penalty, value=paths[0.0].lam),
             "correlation": Choice("correlation", list(paths)),
         },
         presets={
@@ -350,7 +366,7 @@ def lasso_race(ista_step: Function | None = None, **start: Any) -> Demo:
             ),
             Panel("Rings are exact zeros", "slope", "", (-0.6, 9.6), (-0.6, 6.6), backdrop=names),
         ],
-        {"step": Slider("step", 0, STEPS, STEPS), "lam": Choice("λ", lams, 2000)},
+        {"step": Slider("step", 0, STEPS, STEPS, play=True), "lam": Choice("λ", lams, 2000)},
         start=start,
         uses=[ista],
     )

@@ -1,4 +1,4 @@
-"""Robust regression: one outlier, the reweighting loop, leverage, EM, and LOWESS."""
+"""Robust regression: one outlier, the reweighting loop, leverage, a sandbox, EM, and LOWESS."""
 
 from functools import cache, lru_cache
 from typing import Any
@@ -10,11 +10,12 @@ from lecturekit import datasets
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
 from lecturekit.lessons.common.drawing import with_ones
-from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Style, number
+from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Points, Slider, Style, number
+from lecturekit.live.controls import Pairs
 from lecturekit.textbook import robust
-from lecturekit.textbook.linear import normal_equations
+from lecturekit.textbook.least_squares import fit_polynomial
 
-__all__ = ["lowess_weights", "mixture_steps", "robust_leverage", "robust_outlier", "robust_steps"]
+__all__ = ["lowess_weights", "mixture_steps", "robust_leverage", "robust_outlier", "robust_sandbox", "robust_steps"]
 
 WEIGHTS: dict[str, tuple[Function, Style]] = {
     "Huber": (robust.huber, palette.HUBER),
@@ -23,6 +24,15 @@ WEIGHTS: dict[str, tuple[Function, Style]] = {
 STARTS = "least squares", "robust"
 YEARS, CALLS, SHARES = (1949, 1974), (-40, 230), (-0.04, 1.06)
 EM_STEPS = 25
+
+# F. J. Anscombe (1973), "Graphs in statistical analysis", The American Statistician 27(1), 17–21.
+SHARED_X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
+ANSCOMBE = {
+    "I": (SHARED_X, [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]),
+    "II": (SHARED_X, [9.14, 8.14, 8.74, 8.77, 9.26, 8.10, 6.13, 3.10, 9.13, 7.26, 4.74]),
+    "III": (SHARED_X, [7.46, 6.77, 12.74, 7.11, 7.81, 8.84, 6.08, 5.39, 8.15, 6.42, 5.73]),
+    "IV": ([8, 8, 8, 8, 8, 8, 8, 19, 8, 8, 8], [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.50, 5.56, 7.91, 6.89]),
+}
 
 
 def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
@@ -35,9 +45,10 @@ def robust_outlier(phi: Function | None = None, **start: Any) -> Demo:
     def draw(left: Pen, right: Pen, across: float, height: float) -> str:
         x, y = np.append(clean_x, across), np.append(clean_y, height)
         X = with_ones(x)
-        plain = normal_equations(X, y)
+        plain = fit_polynomial(x, y, 1)
         _line(left, ends, plain, palette.LEAST_SQUARES)
         left.points(across, height, palette.ACTIVE, label="moving point", size=9)
+        left.handle(across, height, "the moving point", lambda x, y: {"across": x, "height": y})
         readings = [f"least squares {number(plain[1])} (1)"]
         for weight, style in weights:
             curve = weight(u)
@@ -121,7 +132,7 @@ def robust_steps(reweighted_fit: Function | None = None, **start: Any) -> Demo:
             ),
             Panel("The wild years lose their weight", "year", "weight", YEARS, (0, 1.06)),
         ],
-        {"steps": Slider("rounds", 0, 30, 10), "weight": Choice("φ", list(WEIGHTS), "bisquare")},
+        {"steps": Slider("rounds", 0, 30, 10, play=True), "weight": Choice("φ", list(WEIGHTS), "bisquare")},
         presets={"Start": {"steps": 0}, "End": {"steps": 30}},
         start=start,
         uses=[loop],
@@ -171,7 +182,7 @@ def robust_leverage(reweighted_fit: Function | None = None, **start: Any) -> Dem
         {
             "begin": Choice("start", STARTS),
             "weight": Choice("φ", list(WEIGHTS), "bisquare"),
-            "steps": Slider("rounds", 0, 12, 12),
+            "steps": Slider("rounds", 0, 12, 12, play=True),
         },
         presets={
             "Bisquare, robust start": {"begin": "robust", "weight": "bisquare", "steps": 12},
@@ -179,6 +190,47 @@ def robust_leverage(reweighted_fit: Function | None = None, **start: Any) -> Dem
         },
         start=start,
         uses=[loop],
+    )
+
+
+def robust_sandbox(reweighted_fit: Function | None = None, phi: Function | None = None, **start: Any) -> Demo:
+    """Least squares and the robust fits, on points to drag, add and remove. From `ex.REWEIGHT` and `ex.PHI`."""
+    loop, (own, weights), ends = _loop(reweighted_fit), _with_own_weight(phi), np.array([0.0, 20.0])
+    tables = {f"Anscombe {name}": tuple(zip(x, y, strict=True)) for name, (x, y) in ANSCOMBE.items()}
+
+    def draw(pen: Pen, points: Pairs, begin: str, steps: int) -> str:
+        x, y = np.array(points).T
+        pen.sandbox("points", points)
+        if np.ptp(x) < 0.1:
+            pen.points(x, y, palette.DATA, size=8)
+            return "The points share one x, so they say nothing of a slope. Drag one aside, or click to add one."
+        X, first = with_ones(x), _first(x, y, begin)
+        plain = fit_polynomial(x, y, 1)
+        with np.errstate(all="ignore"):
+            fits = {style: loop(X, y, first, _guarded(weight), steps) for weight, style in weights}
+            w = _guarded(robust.bisquare)(_scaled(y - X @ fits[palette.BISQUARE]))
+        _line(pen, ends, plain, palette.LEAST_SQUARES, width=4)
+        for style, theta in fits.items():
+            _line(pen, ends, theta, style)
+        _weighted_points(pen, x, y, w, "area shows bisquare weight")
+        slopes = ", ".join(f"{style.label} {number(theta[1])}" for style, theta in fits.items())
+        return (
+            f"Slopes: least squares {number(plain[1])}, {slopes}. "
+            f"The bisquare gives {np.sum(w < 0.2)} of the {len(x)} points a weight below 0.2."
+        )
+
+    return Demo(
+        draw,
+        Panel("Robust fits follow the majority, until leverage captures them", "x", "y", (0, 20), (0, 15)),
+        {
+            "points": Points("data", tables["Anscombe III"], least=3, most=40),
+            "begin": Choice("start", STARTS),
+            "steps": Slider("rounds", 0, 20, 20, play=True),
+        },
+        presets={name: {"points": table, "begin": "least squares", "steps": 20} for name, table in tables.items()},
+        start=start,
+        uses=[loop, own],
+        height=400,
     )
 
 
@@ -234,7 +286,7 @@ def mixture_steps(e_step: Function | None = None, m_step: Function | None = None
             Panel("Each year is shared between two sources", "year", "calls (millions)", YEARS, CALLS, share=1.3),
             Panel("The likelihood never falls", "step", "log-likelihood ℓ", (-1, EM_STEPS + 1), (-140, -75)),
         ],
-        {"step": Slider("step", 0, EM_STEPS, 10), "sigma": Choice("starting σ", (10, 30, 60))},
+        {"step": Slider("step", 0, EM_STEPS, 10, play=True), "sigma": Choice("starting σ", (10, 30, 60))},
         presets={"Start": {"step": 0}, "End": {"step": EM_STEPS}},
         start=start,
         uses=[expect, maximise],
@@ -259,6 +311,7 @@ def lowess_weights(**start: Any) -> Demo:
         top.line(x, plain, palette.LLR)
         top.line(x, fit, palette.LOWESS)
         top.vline(x0, palette.GUIDE)
+        top.handle(x0, np.interp(x0, x, fit), "the query point", lambda across, _: {"x0": across})
         bottom.band(x, 0, near, palette.WINDOW, label="local")
         bottom.segments(x, 0, x, near * trust, color=palette.BLACK, label="product", width=4)
         bottom.points(x, trust, palette.LOWESS, label="robust")
@@ -284,7 +337,7 @@ def lowess_weights(**start: Any) -> Demo:
             "x0": Slider("query x₀", 0.0, 1.0, 0.5, step=0.01),
             "lift": Slider("outliers", 0.0, 1.5, 1.2, step=0.02),
             "span": Slider("span", 0.15, 0.8, 0.3, step=0.01),
-            "rounds": Slider("rounds", 0, 4, 3),
+            "rounds": Slider("rounds", 0, 4, 3, play=True),
         },
         start=start,
         height=440,
@@ -296,12 +349,12 @@ def _phones() -> tuple[Array, Array, Array, Array]:
     """The years, the design matrix with years counted from 1950, the calls, and the least-squares θ."""
     year, y = datasets.phones()
     X = with_ones(year - 1950)
-    return year, X, y, normal_equations(X, y)
+    return year, X, y, fit_polynomial(year - 1950, y, 1)
 
 
-def _weighted_points(pen: Pen, x: Array, y: Array, w: Array) -> None:
+def _weighted_points(pen: Pen, x: Array, y: Array, w: Array, label: str = "area shows weight") -> None:
     pen.points(x, y, palette.DATA, hollow=True, size=8, width=1)
-    pen.points(x, y, palette.ACTIVE, weights=w, label="area shows weight", size=8)
+    pen.points(x, y, palette.ACTIVE, weights=w, label=label, size=8)
 
 
 def _line(pen: Pen, ends: Array, theta: Array, style: Style, **changes: Any) -> None:
@@ -310,7 +363,7 @@ def _line(pen: Pen, ends: Array, theta: Array, style: Style, **changes: Any) -> 
 
 def _first(x: Array, y: Array, begin: str) -> Array:
     """The θ of one of the `STARTS`."""
-    return robust.robust_start(x, y) if begin == "robust" else normal_equations(with_ones(x), y)
+    return robust.robust_start(x, y) if begin == "robust" else fit_polynomial(x, y, 1)
 
 
 def _scaled(r: Array) -> Array:

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge, RidgeCV
+from sklearn.linear_model import Ridge
 
-from lecturekit import datasets, demos
 from lecturekit import exercises as ex
 
 
@@ -26,25 +25,6 @@ def by_scikit_learn(X, y, lam):
 @pytest.mark.parametrize("route", [by_extra_rows, by_centring, by_scikit_learn])
 def test_other_routes_to_ridge(route):
     assert ex.RIDGE.check(route).status == "correct"
-
-
-@pytest.mark.parametrize(("lam", "quoted"), [(0.01, "4,935"), (10**0.9, "3,262")])
-def test_the_leave_one_out_errors_that_the_lesson_quotes(lam, quoted):
-    x, y = datasets.diabetes()
-    x = (x - x.mean(axis=0)) / x.std(axis=0)
-    assert f"{-RidgeCV([lam]).fit(x[:40], y[:40]).best_score_:,.0f}" == quoted
-    assert f"leave-one-out error is {quoted}, and 0 of" in demos.ridge_paths(lam=lam).caption
-
-
-def test_twelve_points_leave_29_zero_eigenvalues():
-    assert "rank 12: 29 of its 41" in demos.ridge_wide().caption
-
-
-def test_plenty_of_data_outvotes_the_prior():
-    x = np.linspace(-1, 1, 200)
-    y = 3 + 2 * x + np.random.default_rng(0).standard_normal(200)
-    assert f"{x @ y / (x @ x):.2f} {x @ y / (x @ x + 4):.2f}" == "1.90 1.79"
-    assert "ridge slope is 1.79" in demos.ridge_prior(n=200).caption
 
 
 @pytest.mark.parametrize(

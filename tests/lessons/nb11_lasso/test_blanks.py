@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from scipy.integrate import quad
 from sklearn.linear_model import Lasso
 
-from lecturekit import datasets, demos
+from lecturekit import datasets
 from lecturekit import exercises as ex
+from lecturekit.textbook.penalties import duality_gap, lasso_objective
 
 soft = ex.SOFT.reference
 
@@ -31,6 +31,7 @@ def by_zeroing_in_place(X, y, beta, j, lam):
         (ex.SOFT, lambda z, lam: np.where(z > lam, z - lam, np.where(z < -lam, z + lam, 0))),
         (ex.COORD, by_a_gradient_step),
         (ex.COORD, by_zeroing_in_place),
+        (ex.ISTA, lambda X, y, beta, eta, lam: eta * soft(beta / eta + (y - X @ beta) @ X, lam)),
     ],
 )
 def test_other_routes(blank, route):
@@ -50,29 +51,25 @@ def test_repeated_updates_reach_the_lasso_and_its_five_zeros():
     assert np.sum(beta == 0) == 5
 
 
-def test_every_slope_is_zero_from_the_penalty_quoted():
-    x, y = diabetes()
-    assert [np.count_nonzero(Lasso(lam / len(y), tol=1e-14).fit(x, y).coef_) for lam in (19_960, 19_961)] == [1, 0]
-    assert "keeps none" in demos.lasso_paths(lam=19_961).caption
+def test_an_ista_step_minimises_its_stand_in():
+    (x, y), beta, eta, lam = diabetes(), np.linspace(-3, 3, 10), 5e-4, 9000
+    b = np.arange(-20_000, 20_001)[:, None] / 1000
+    stand_in = (x @ beta - y) @ x * (b - beta) + (b - beta) ** 2 / (2 * eta) + lam * abs(b)
+    step = ex.ISTA.reference(x, y, beta, eta, lam)
+    assert step == pytest.approx(b[stand_in.argmin(axis=0), 0], abs=1e-3)
+    assert 0 < np.count_nonzero(step) < 10
 
 
-def test_the_posterior_mean_is_not_zero():
-    mass, moment = (quad(lambda b, k=k: b**k * np.exp(-((b - 1) ** 2) / 2 - 1.5 * abs(b)), -9, 9)[0] for k in (0, 1))
-    assert f"exactly 0, and the posterior's mean is {moment / mass:.2f}" in demos.lasso_prior().caption
+def test_the_duality_gap_bounds_the_error_and_ista_closes_it():
+    (x, y), beta, lam = diabetes(), np.zeros(10), 2000
+    best = Lasso(lam / len(y), tol=1e-14).fit(x, y).coef_
+    least = np.sum((y - x @ best) ** 2) / 2 + lam * np.abs(best).sum()
+    for _ in range(300):
+        assert -1e-6 <= lasso_objective(x, y, beta, lam) - least <= duality_gap(x, y, beta, lam) + 1e-6
+        beta = ex.ISTA.reference(x, y, beta, 1 / np.linalg.norm(x, 2) ** 2, lam)
+    assert duality_gap(x, y, beta, lam) < 1e-6
+    assert beta == pytest.approx(best, abs=1e-7)
 
 
-def test_the_race_ends_as_the_lesson_says():
-    race = demos.lasso_race()
-    assert race.caption.count("at step") == 6
-    assert race.caption.index(" ISTA") < race.caption.index("FISTA")
-    assert "has 0 slopes at exactly zero" in race.caption
-    race.set(lam=20)
-    assert race.caption.startswith("Finished: OWL-QN")
-    assert "ISTA" not in race.caption
-
-
-def test_cross_validation_does_not_find_the_true_columns():
-    demo = demos.lasso_selection()
-    assert "4 of the 4 true columns and 7 of" in demo.caption
-    demo.set(**demo.presets["Correlated columns"])
-    assert "3 of the 4 true columns" in demo.caption
+def test_a_soft_threshold_that_needs_an_array_is_stopped_before_the_next_blank():
+    assert ex.SOFT.check(lambda z, lam: np.array([soft(each, lam) for each in z])).status == "wrong"

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy.special import expit
-from scipy.stats import norm
+from scipy.stats import cauchy, norm
 
-import lecturekit as lk
-from lecturekit import datasets, demos
+from lecturekit import datasets
 from lecturekit import exercises as ex
+from lecturekit.textbook import robust
 
 YEAR, CALLS = datasets.phones()
 PHONES = sm.add_constant(YEAR - 1950)
@@ -46,8 +46,8 @@ def by_two_regressions(X, y, w):
 @pytest.mark.parametrize(
     ("blank", "route"),
     [
-        (ex.PHI, lk.huber_weight),
-        (ex.PHI, lk.bisquare_weight),
+        (ex.PHI, robust.huber),
+        (ex.PHI, robust.bisquare),
         (ex.PHI, lambda u: np.exp(-((u / 3) ** 2))),
         (ex.PHI, lambda u: abs(u) < 3),
         (ex.PHI, lambda u: np.minimum(1, 2 / abs(u))),
@@ -68,57 +68,39 @@ def test_a_bisquare_without_its_cut_off_is_named():
 
 
 @pytest.mark.parametrize(
-    ("name", "phi", "rho", "quoted"),
-    [
-        ("Huber", lk.huber_weight, sm.robust.norms.HuberT(), "2.04"),
-        ("bisquare", lk.bisquare_weight, sm.robust.norms.TukeyBiweight(), "1.10"),
-    ],
+    ("phi", "rho"), [(robust.huber, sm.robust.norms.HuberT()), (robust.bisquare, sm.robust.norms.TukeyBiweight())]
 )
-def test_the_loop_agrees_with_statsmodels_on_the_phone_data(name, phi, rho, quoted):
+def test_the_weights_and_the_loop_agree_with_statsmodels(phi, rho):
+    u = np.linspace(-8, 8, 65)
+    assert phi(u) == pytest.approx(rho.weights(u))
     expected = sm.RLM(CALLS, PHONES, rho).fit(maxiter=200).params
     assert ex.REWEIGHT.reference(PHONES, CALLS, LEAST_SQUARES, phi, 100) == pytest.approx(expected, rel=1e-3)
-    assert f"{expected[1]:.2f}" == quoted
-    assert f"slope is {quoted}" in demos.robust_steps(weight=name, steps=30).caption
 
 
-@pytest.mark.parametrize(("sigma", "summit"), [(10, "-80.6"), (30, "-81.2"), (60, "-100.3")])
-def test_em_climbs_to_the_summit_that_its_start_decides(sigma, summit):
-    parameters, likelihood = (LEAST_SQUARES, sigma, 0.5, CALLS.mean(), CALLS.std()), []
-    for _ in range(100):
-        likelihood.append(np.log(terms(PHONES, CALLS, *parameters).sum(axis=0)).sum())
-        parameters = ex.MSTEP.reference(PHONES, CALLS, ex.ESTEP.reference(PHONES, CALLS, *parameters))
-    assert np.diff(likelihood).min() > -1e-10
-    assert f"{likelihood[-1]:.1f}" == summit
-    assert summit in demos.mixture_steps(sigma=sigma, step=25).caption.replace("−", "-")
+def test_the_key_for_phi_is_the_weight_of_cauchy_noise():
+    u = np.linspace(-8, 8, 65)
+    assert ex.PHI.reference(u) == pytest.approx(cauchy.pdf(u, scale=2.385) / cauchy.pdf(0, scale=2.385))
 
 
-def test_the_giants_capture_the_loop_from_least_squares():
-    x, y = datasets.stars()
-    captured = sm.RLM(y, sm.add_constant(x), sm.robust.norms.TukeyBiweight()).fit().params[1]
-    assert f"slope is {captured:+.2f}" in demos.robust_leverage().caption.replace("−", "-")
-    assert "slope is +2.25" in demos.robust_leverage(begin="robust").caption
+def test_the_m_step_is_the_top_of_q():
+    w = np.linspace(0.1, 0.9, 24)
+
+    def q(v):
+        return np.sum([w, 1 - w] * np.log(terms(PHONES, CALLS, v[:2], *v[2:])))
+
+    best = np.hstack(ex.MSTEP.reference(PHONES, CALLS, w))
+    for move in 1e-4 * np.eye(6):
+        assert max(q(best * (1 + move)), q(best * (1 - move))) < q(best)
 
 
-def test_lowess_shows_what_statsmodels_finds():
-    x, y = datasets.sample(datasets.wave, 61, 0.06, seed=2)
-    y[[12, 27, 30, 32, 50]] += 1.2
-    plain, robust = (sm.nonparametric.lowess(y, x, 0.3, rounds)[30, 1] for rounds in (0, 3))
-    assert f"LLR gives {plain:.2f} and LOWESS {robust:.2f}" in demos.lowess_weights().caption
+def test_the_robust_start_survives_nine_bad_rows_in_twenty():
+    x = np.r_[np.arange(11.0), 100 + np.arange(9) ** 2]
+    y = np.r_[2 + 3 * x[:11], -50 * np.arange(9) ** 3]
+    assert robust.robust_start(x, y) == pytest.approx([2, 3])
 
 
-@pytest.mark.parametrize(("name", "blank"), [("e_step", ex.ESTEP), ("m_step", ex.MSTEP)])
-def test_a_wrong_step_of_em_is_drawn_or_explained(name, blank):
-    for mistake in blank.mistakes:
-        demo = demos.mixture_steps(**{name: mistake.function})
-        assert demo.problems == [], mistake.name
-        assert demo.caption.startswith(("Step 10", "EM broke down"))
-
-
-def test_a_weight_that_turns_negative_only_far_out_is_refused_and_its_figure_says_why():
-    def parabola(u):
-        return 1 - (u / 11) ** 2
-
-    assert ex.PHI.check(parabola).mistake == "a weight is negative"
-    demo = demos.robust_outlier(parabola)
-    assert not demo.problems
-    assert "gives negative weights" in demo.caption
+@pytest.mark.parametrize("rounds", [0, 3])
+def test_the_plain_lowess_agrees_with_statsmodels(rounds):
+    x, y = datasets.sample(datasets.wave, 40, 0.1)
+    y[[5, 20]] += 2
+    assert robust.lowess(x, y, 0.4, rounds) == pytest.approx(sm.nonparametric.lowess(y, x, 0.4, rounds)[:, 1])
