@@ -1,5 +1,6 @@
-"""Seeded simulations that know their true f, and small real tables with their credit (see tables/README.md)."""
+"""Seeded simulations that know their true f, small real tables (see tables/README.md), and a reader for yours."""
 
+from lecturekit.datasets.reading import read
 from lecturekit.datasets.real import co2, diabetes, ethanol, motorcycle, path, phones, stack_loss, stars
 from lecturekit.datasets.simulated import Sample, bump, sample, wave
 
@@ -12,6 +13,7 @@ __all__ = [
     "motorcycle",
     "path",
     "phones",
+    "read",
     "sample",
     "stack_loss",
     "stars",
