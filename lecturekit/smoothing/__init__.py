@@ -1,5 +1,6 @@
-"""The first lecture: kernels, local fits and their bandwidth."""
+"""The first lecture, exact and fast. Read textbook/local.py first, and then estimators.py and local_fit.py here."""
 
+from lecturekit.smoothing.band import Smooth, smooth
 from lecturekit.smoothing.bandwidth import Bandwidth, select_bandwidth
 from lecturekit.smoothing.estimators import (
     EmptyWindowWarning,
@@ -9,18 +10,7 @@ from lecturekit.smoothing.estimators import (
     smoother_matrix,
 )
 from lecturekit.smoothing.kernels import KERNELS, Kernel, smoothing_kernel
-from lecturekit.smoothing.robust_local import lowess
+from lecturekit.smoothing.lowess import lowess
 
-__all__ = [
-    "KERNELS",
-    "Bandwidth",
-    "EmptyWindowWarning",
-    "Kernel",
-    "local_average",
-    "local_linear",
-    "lowess",
-    "nadaraya_watson",
-    "select_bandwidth",
-    "smoother_matrix",
-    "smoothing_kernel",
-]
+__all__ = ["KERNELS", "Bandwidth", "EmptyWindowWarning", "Kernel", "Smooth", "local_average", "local_linear", "lowess"]
+__all__ += ["nadaraya_watson", "select_bandwidth", "smooth", "smoother_matrix", "smoothing_kernel"]

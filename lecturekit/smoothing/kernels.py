@@ -1,4 +1,4 @@
-"""Smoothing kernels: k_σ(u) = D(‖u‖/σ) / σ^d, scaled to integrate to 1 in every dimension d."""
+"""Smoothing kernels: k_σ(u) = D(‖u‖/σ) / σ^d, with integral 1 in every dimension. See textbook/kernels.py first."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,7 @@ class Kernel:
     """A kernel, callable as k(u, sigma)."""
 
     name: str
-    shape: Callable[[Array], Array]  # t² → D(t), up to a constant. It may overwrite t², which halves a fit's time.
+    shape: Callable[[Array], Array]  # t² → D(t), up to a constant
     mass: Callable[[int], float]  # d → the integral of `shape` over ℝ^d, in volumes of the unit ball
     support: float  # D(t) = 0 for t ≥ support
 
@@ -37,32 +37,16 @@ class Kernel:
 KernelLike = str | Kernel | Callable[[Array], ArrayLike]
 
 
-def _box(t2: Array) -> Array:
-    """1 for |t| < 1."""
-    return np.less(t2, 1, out=t2, casting="unsafe")
-
-
-def _epanechnikov(t2: Array) -> Array:
-    """1 − t² for |t| < 1."""
-    return np.subtract(1, t2.clip(0, 1, out=t2), out=t2)
-
-
 def _tricube(t2: Array) -> Array:
-    """(1 − |t|³)³ for |t| < 1."""
-    t = np.sqrt(t2.clip(0, 1, out=t2))
-    base = np.subtract(1, np.multiply(t2, t, out=t2), out=t2)
-    return np.multiply(base, np.square(base, out=t), out=base)
+    t2 = t2.clip(0, 1)
+    base = 1 - t2 * np.sqrt(t2)  # 1 − |t|³: products are far quicker than NumPy's cube
+    return base * base * base
 
 
-def _gaussian(t2: Array) -> Array:
-    """exp(−t²/2)."""
-    return np.exp(np.multiply(t2, -0.5, out=t2), out=t2)
-
-
-BOX = Kernel("box", _box, lambda d: 1, 1)
-EPANECHNIKOV = Kernel("epanechnikov", _epanechnikov, lambda d: 2 / (d + 2), 1)
+BOX = Kernel("box", lambda t2: (t2 < 1).astype(float), lambda d: 1, 1)
+EPANECHNIKOV = Kernel("epanechnikov", lambda t2: 1 - t2.clip(0, 1), lambda d: 2 / (d + 2), 1)
 TRICUBE = Kernel("tricube", _tricube, lambda d: 162 / ((d + 3) * (d + 6) * (d + 9)), 1)
-GAUSSIAN = Kernel("gaussian", _gaussian, lambda d: 2 ** (d / 2) * math.gamma(d / 2 + 1), math.inf)
+GAUSSIAN = Kernel("gaussian", lambda t2: np.exp(-0.5 * t2), lambda d: 2 ** (d / 2) * math.gamma(d / 2 + 1), math.inf)
 KERNELS = {kernel.name: kernel for kernel in (BOX, EPANECHNIKOV, TRICUBE, GAUSSIAN)}
 
 
@@ -92,8 +76,7 @@ def as_kernel(kernel: KernelLike) -> Kernel:
 
 
 def _own_shape(profile: Callable[[Array], ArrayLike], t2: Array) -> Array:
-    # A point on the edge, to within rounding, gets t = 1 exactly, so that D's own < or <= decides.
-    t = np.sqrt(np.where(np.abs(t2 - np.rint(t2)) < 1e-12, np.abs(np.rint(t2)), np.abs(t2))).ravel()
+    t = np.sqrt(np.abs(t2)).ravel()
     try:
         values = profile(t)
     except (TypeError, ValueError):  # written for one number, with `if` or `math`
@@ -101,7 +84,7 @@ def _own_shape(profile: Callable[[Array], ArrayLike], t2: Array) -> Array:
     heights = np.broadcast_to(inputs.floats(values, "kernel"), t.shape)
     if (heights < 0).any():
         raise ValueError(f"kernel is negative at t = {t[heights < 0][0]:.3g}: D(t) must be 0 outside its support.")
-    return heights.reshape(t2.shape).copy()
+    return heights.reshape(t2.shape)
 
 
 def _own_mass(shape: Callable[[Array], Array], d: int, cells: int = 2**16) -> float:

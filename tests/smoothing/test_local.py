@@ -10,8 +10,7 @@ from numpy.testing import assert_allclose
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import lecturekit as lk
-from lecturekit.smoothing.local import LocalFit
-from lecturekit.smoothing.sites import Sites
+from lecturekit.smoothing.estimators import estimate
 
 PROFILES = {
     "box": lambda t: 1 * (t < 1),
@@ -72,10 +71,8 @@ def test_many_blocks_agree_with_statsmodels(d, kind, fit):
 def test_proxies_for_crowded_points_lose_only_rounding(seed, degree, shift):
     x, y, _ = design(seed, 1, n=5000)
     x, query = np.r_[x[:, 0], 1.4] + shift, np.linspace(-0.2, 1.6, 91) + shift
-    y, sites = np.r_[y, 3], Sites(x[:, None])
-    fit = LocalFit(sites, query[:, None], 0.04, lk.KERNELS["gaussian"], degree)
-    assert fit.proxies or seed == 2
-    fitted = fit.solve(*sites.pool(y))
+    y = np.r_[y, 3]
+    fitted = estimate(x, y, query, 0.04, "gaussian", degree)
     for x0, value in zip(query, fitted, strict=True):
         t = (x - x0) / 0.04
         if np.sort(np.abs(np.unique(t)))[2] < 6:  # farther out, polyfit itself loses the digits

@@ -1,9 +1,10 @@
-"""Every smoother on two columns of any table."""
+"""Every smoother on two columns of any table, and the result to take away."""
 
 import math
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,163 +12,179 @@ import lecturekit as lk
 from lecturekit import datasets, inputs
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Toggle
-from lecturekit.smoothing.local import LocalFit
-from lecturekit.smoothing.sites import Sites
+from lecturekit.lessons.nb13_your_own_data import fits
+from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Toggle, number
+from lecturekit.textbook import uncertainty
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["own_data"]
 
 STYLES = {str(s.label): s for s in (palette.LLR, palette.NADARAYA_WATSON, palette.LOCAL_AVERAGE, palette.LOWESS)}
-# Kernel, degree, and the width at which that kernel has the spread of a Gaussian of width 1.
-LINEAR = {"LLR": ("gaussian", 1, 1.0), "Nadaraya–Watson": ("gaussian", 0, 1.0), "local average": ("box", 0, 3**0.5)}
-TRICUBE_WIDTH = (243 / 35) ** 0.5
-SLICES = 1000  # over twice as many distinct x are pooled into about this many slices, each a pixel wide at most
-DOTS = 1000  # residuals drawn
-
-
-@dataclass(frozen=True)
-class _Smooth:
-    curve: Array
-    error: Array | None  # the standard error along the curve
-    residuals: Array  # of the rows that are drawn
-    score: float  # the root mean square of all the residuals
+MOST_ROWS = 1_000_000
 
 
 def own_data(
     table: Any = None, x: str = "time", y: str = "acceleration", standard_error: Function | None = None, **start: Any
-) -> Demo:
-    """Smooth column `y` of a pandas `table` against column `x`. With no table, the motorcycle data stand in."""
-    exact_x, targets = datasets.motorcycle() if table is None else (_column(table, x), _column(table, y))
-    if (distinct := len(np.unique(exact_x))) < 4:
-        raise ValueError(f"column {x!r} needs at least 4 different values to smooth over.")
-    order = np.argsort(exact_x, kind="stable")
-    exact_x, targets = exact_x[order], targets[order]
-    is_pooled = distinct > 2 * SLICES
-    sites = Sites((_pooled(exact_x) if is_pooled else exact_x)[:, None])
-    grid = np.linspace(exact_x[0], exact_x[-1], 301)
-    drawn = np.linspace(0, len(targets) - 1, min(len(targets), DOTS)).astype(int)
-    spread = Plugin(standard_error, _standard_error, (np.ones(3), np.ones(3)))
+) -> "OwnData":
+    """Smooth column `y` of a pandas `table` against column `x`, which may hold dates. σ is then in days.
 
-    @cache
-    def smooth(name: str, log_sigma: float) -> _Smooth:
-        error: Array | None
-        if name in LINEAR:
-            curve, error, residuals = _linear(sites, targets, grid, name, 10**log_sigma, spread)
-        else:
-            curve, error, residuals = _lowess(sites, targets, grid, 10**log_sigma)
-        return _Smooth(curve, error, residuals[drawn], float(np.sqrt(np.mean(residuals**2))))
-
-    # The slider stops at tenths of a decade, and all of them are fitted now, so that a drag only has to draw.
-    narrowest = max(np.quantile(np.diff(sites.first), 0.75) / 2, sites.extent / 500)
-    stops = np.arange(math.floor(10 * math.log10(narrowest)), math.ceil(10 * math.log10(sites.extent / 2)) + 1) / 10
-    scores = {name: np.array([smooth(name, stop).score for stop in stops]) for name in STYLES}
-    best = stops[np.flatnonzero(scores["LLR"] <= scores["LLR"].min() + 1e-9 * np.ptp(targets))[-1]]
-
-    def draw(top: Pen, bottom: Pen, sigma: float, smoother: str, others: bool, band: bool) -> str:
-        fits = {name: smooth(name, round(math.log10(sigma), 4)) for name in STYLES}
-        fit, style = fits[smoother], STYLES[smoother]
-        if band and fit.error is not None:
-            top.band(grid, fit.curve - 2 * fit.error, fit.curve + 2 * fit.error, style, alpha=0.25, label="± 2 s.e.")
-        for name in [name for name in STYLES if others and name != smoother]:
-            top.line(grid, fits[name].curve, STYLES[name], width=1.4)
-        top.line(grid, fit.curve, style)
-        bottom.points(exact_x[drawn], fit.residuals, style, label=None, size=4 if len(drawn) < 300 else 2.5, alpha=0.7)
-        errors = [f"{name} {_number(fits[name].score)}" for name in LINEAR]
-        caption = f"Leave-one-out RMS error at σ = {sigma:.3g}: {', '.join(errors)}."
-        caption += f" For LLR it is least at σ = {10**best:.3g}."
-        if smoother == "LOWESS":
-            caption += " LOWESS has no band, and its residuals are not left out."
-        if is_pooled:
-            caption += f" The {len(targets):,} rows are pooled in {len(sites.x):,} slices of x."
-        return caption
-
-    def data(pen: Pen) -> None:
-        pen.points(exact_x, targets, palette.DATA, size=np.clip(60 / len(targets) ** 0.5, 1.2, 4.5), alpha=0.6)
-        pen.ax.tick_params(labelbottom=False)
-        pen.ax.ticklabel_format(axis="y", useOffset=True)
-
-    def zero(pen: Pen) -> None:
-        pen.hline(0, palette.GUIDE)
-        pen.ax.ticklabel_format(useOffset=True)
-
-    reach = 1.15 * max(np.quantile(np.abs(smooth("LLR", stop).residuals), 0.995) for stop in (best, stops[-1]))
-    xlim, reach = _limits(exact_x, 0.02), max(reach, 1e-6 * np.ptp(targets)) or 1.0
-    return Demo(
-        draw,
-        [
-            Panel(
-                "Trust the shape that the smoothers agree on",
-                "",
-                _label(y, 28),
-                xlim,
-                _limits(targets, 0.08),
-                share=2,
-                backdrop=data,
-            ),
-            Panel(
-                "A good fit leaves no pattern in its residuals",
-                _label(x, 90),
-                "residual",
-                xlim,
-                (-reach, reach),
-                backdrop=zero,
-            ),
-        ],
-        {
-            "sigma": Slider("σ", 10 ** stops[0], 10 ** stops[-1], 10**best, step=0.1, log=True),
-            "smoother": Choice("smoother", list(STYLES)),
-            "others": Toggle("the other smoothers", True),
-            "band": Toggle("standard-error band", True),
-        },
-        start=start,
-        uses=[spread],
-        height=460,
-        stacked=True,
-    )
-
-
-def _linear(sites: Sites, y: Array, grid: Array, name: str, sigma: float, spread: Plugin) -> tuple[Array, Array, Array]:
-    """The curve, its standard error, and the leave-one-out residuals."""
-    kernel, degree, width = LINEAR[name]
-    settings = width * sigma, lk.KERNELS[kernel], degree
-    means, count = sites.pool(y)
-    fitted, leverage = LocalFit(sites, sites.x, *settings).leave_one_out(means, np.arange(len(means)))
-    residuals = (y - fitted[sites.of_row]) / (1 - leverage[sites.of_row])
-    s = LocalFit(sites, grid[:, None], *settings).effective_weights()
-    # Tied rows share one weight, so their residuals count as one. A row with no neighbour has no residual.
-    pooled = np.sqrt(np.bincount(sites.of_row, np.nan_to_num(residuals) ** 2))
-    error = spread.sweep(s, lambda f, weights: f(weights, pooled))
-    error[(s[:, np.isnan(fitted)] != 0).any(axis=1)] = np.nan
-    return s @ (means * count), error, residuals
-
-
-def _lowess(sites: Sites, y: Array, grid: Array, sigma: float) -> tuple[Array, None, Array]:
-    """The span is the share of rows that a tri-cube window of the same spread typically holds."""
-    start, stop = sites.window(sites.x, TRICUBE_WIDTH * sigma)
-    before = np.r_[0, np.cumsum(sites.count)]
-    x = sites.first[sites.of_row]
-    fitted = lk.lowess(x, y, np.median(before[stop] - before[start]) / len(y))
-    return np.interp(grid, x, fitted), None, y - fitted
-
-
-def _standard_error(s: Array, residuals: Array) -> Array:
-    return np.sqrt(np.square(s) @ np.square(residuals))
-
-
-def _column(table: Any, name: str) -> Array:
+    With no table, the motorcycle data stand in. Rows that lack a value take no part in the fit.
+    """
+    if table is None:
+        return OwnData(dict(zip((x, y), datasets.motorcycle(), strict=True)), x, y, standard_error, start)
     if not hasattr(table, "columns"):
         raise ValueError(f"table must be a pandas DataFrame, not a {type(table).__name__}.")
-    if name not in table.columns:
-        advice = " One column is a sign that pd.read_csv needs its option sep=." if len(table.columns) == 1 else ""
-        raise ValueError(f"The table has no column {name!r}. It has {list(table.columns)}.{advice}")
-    return inputs.vector(table[name], f"column {name!r}")
+    for name in (x, y):
+        if list(table.columns).count(name) != 1:
+            advice = f"datasets.read(path, {x!r}, {y!r}) finds a file's header and separator."
+            raise ValueError(f"The table needs one column {name!r}, and has {list(table.columns)}. {advice}")
+    if len(table) > MOST_ROWS:
+        raise ValueError(
+            f"table has {len(table):,} rows, and the limit is {MOST_ROWS:,}. Take a table.sample(100_000)."
+        )
+    return OwnData({x: table[x].copy(), y: table[y].copy()}, x, y, standard_error, start)
 
 
-def _pooled(x: Array) -> Array:
-    """Sorted x, with each value moved to the mean of its slice. Slices are narrow both in length and in rows."""
-    edges = np.union1d(np.linspace(x[0], x[-1], SLICES * 3 // 4), x[:: 4 * len(x) // SLICES + 1])
-    _, part = np.unique(edges.searchsorted(x, "right"), return_inverse=True)
-    return x[0] + (np.bincount(part, x - x[0]) / np.bincount(part))[part]
+class OwnData(Demo):
+    """The figure. `table()` and `save("name.csv")` give what it shows now, at every row."""
+
+    def __init__(self, columns: dict[str, Any], x: str, y: str, se: Function | None, start: dict[str, Any]) -> None:
+        self.columns, self.names, self.has_dates = columns, (x, y), columns[x].dtype.kind == "M"
+        self.rows, values = _numbers(columns[x], x, may_be_dates=True), _numbers(columns[y], y, may_be_dates=False)
+        order = np.lexsort((values, self.rows))
+        complete = order[~np.isnan(self.rows + values)[order]]
+        self.x, self.y = self.rows[complete], values[complete]
+        if len(distinct := np.unique(self.x)) < 4:
+            raise ValueError(f"column {x!r} needs at least 4 different values, each with its {y!r}, to smooth over.")
+        self.best = _rounded(lk.select_bandwidth(self.x, self.y, held_out=5000).sigma)
+        self.spread = Plugin(se, uncertainty.standard_error, (np.ones(3), np.ones(3)))
+        self.fit = lru_cache(400)(lambda name, sigma: fits.fit(self.x, self.y, name, sigma))
+        self.band = lru_cache(100)(lambda sigma: fits.band(self.x, self.y, sigma))
+
+        extent = np.ptp(distinct)
+        narrowest = min(max(np.quantile(np.diff(distinct), 0.75) / 2, extent / 500), self.best / 2)
+        ends = math.floor(10 * math.log10(narrowest)), math.ceil(10 * math.log10(max(extent / 2, self.best)))
+        label, (low, high) = "σ (days)" if self.has_dates else "σ", (_rounded(10 ** (end / 10)) for end in ends)
+        slider = Slider(label, low, high, self.best, step=math.log10(high / low) / (ends[1] - ends[0]), log=True)
+        for sigma in slider.options:  # fitted now, so that a drag only has to draw; narrower ones wait to be asked for
+            if len(self.x) > 500 and sigma > extent / 700:
+                self.band(sigma)
+                for name in STYLES:
+                    self.fit(name, sigma)
+
+        reach = 1.15 * max(np.quantile(np.abs(self.fit("LLR", sigma).dots[1]), 0.995) for sigma in (self.best, high))
+        xlim, reach = _limits(self.x, 0.02), max(reach, 1e-6 * np.ptp(self.y)) or 1.0
+        top = "The band is for the true f, and the bars show only noise", "", _label(y, 40), xlim, _limits(self.y, 0.1)
+        bottom = "A good fit leaves no pattern in its residuals", _label(x, 90), "residual", xlim, (-reach, reach)
+        super().__init__(
+            self._draw,
+            [Panel(*top, share=2, backdrop=self._data), Panel(*bottom, backdrop=self._zero)],
+            {
+                "sigma": slider,
+                "smoother": Choice("smoother", list(STYLES)),
+                "others": Toggle("the other smoothers", True),
+                "band": Toggle("band and bars", True),
+            },
+            start=start,
+            uses=[self.spread],
+            height=460,
+            stacked=True,
+        )
+
+    def table(self) -> "pd.DataFrame":
+        """Your two columns, with the curve and the band that are on screen. They are NaN where no data are near."""
+        import pandas as pd
+
+        smoother, sigma = self.values["smoother"], self.values["sigma"]
+        curves = self.fit(smoother, sigma).curve, *self.band(sigma)
+        result = pd.DataFrame(self.columns)
+        for suffix, curve in zip(("fit", "low", "high"), curves, strict=True):
+            result[f"{self.names[1]} {suffix}"] = np.interp(self.rows, curve.grid, curve.values, np.nan, np.nan)
+        for name, value in {"smoother": smoother, "sigma (days)" if self.has_dates else "sigma": sigma}.items():
+            result.insert(len(result.columns), name, value, allow_duplicates=True)
+        return result
+
+    def save(self, path: str | Path) -> None:
+        """Write the picture to a .png, .svg or .pdf file, or `table()` to a .csv file."""
+        inputs.one_of(ending := Path(path).suffix.lower(), "the ending of path", (".csv", ".png", ".svg", ".pdf"))
+        if ending == ".csv":  # the byte-order mark is how Excel knows UTF-8
+            self.table().rename(columns=_as_text).to_csv(path, index=False, encoding="utf-8-sig")
+        else:
+            super().save(path)
+
+    def _draw(self, top: Pen, bottom: Pen, sigma: float, smoother: str, others: bool, band: bool) -> str:
+        fit, style = self.fit(smoother, sigma), STYLES[smoother]
+        if band:
+            low, high = self.band(sigma)
+            shown = np.union1d(low.shown, high.shown)
+            top.band(low.grid[shown], low.values[shown], high.values[shown], palette.WINDOW, label="band for f")
+        for name in [*(name for name in STYLES if others and name != smoother), smoother]:
+            curve, width = self.fit(name, sigma).curve, style.width if name == smoother else 1.2
+            top.line(curve.grid[curve.shown], curve.values[curve.shown], STYLES[name], width=width)
+        if band and fit.terms:
+            middle = np.interp(fit.bars, fit.curve.grid, fit.curve.values)
+            half = 2 * np.array([self.spread(s, residuals) for s, residuals in fit.terms])
+            top.segments(fit.bars, middle - half, fit.bars, middle + half, palette.ACTIVE, width=1.5, label="± 2 s.e.")
+        bottom.points(*fit.dots, style, label=None, size=4 if len(self.x) < 300 else 2.5, alpha=0.7)
+
+        errors = ", ".join(f"{name} {_error(self.fit(name, sigma).error)}" for name in fits.LINEAR)
+        days = " days" if self.has_dates else ""
+        sentences = [f"Leave-one-out RMS error at σ = {number(sigma, '.3g')}{days}: {errors}."]
+        sentences.append(f"For LLR it is least near σ = {number(self.best, '.3g')}.")
+        if band and sigma > 1.5 * self.best:
+            sentences.append(
+                "So far above that, the band is biased too, and may hold f much less than 95% of the time."
+            )
+        if smoother == "LOWESS":
+            sentences.append("LOWESS has no bars, and its residuals are not left out.")
+        if missing := len(self.rows) - len(self.x):
+            sentences.append(f"{missing:,} of the {len(self.rows):,} rows lack a value.")
+        return " ".join(sentences)
+
+    def _data(self, pen: Pen) -> None:
+        pen.points(self.x, self.y, palette.DATA, size=np.clip(60 / len(self.x) ** 0.5, 1.2, 4.5), alpha=0.6)
+        self._ticks(pen.ax)
+        pen.ax.tick_params(labelbottom=False)
+        pen.ax.xaxis.get_offset_text().set_visible(False)
+
+    def _zero(self, pen: Pen) -> None:
+        pen.hline(0, palette.GUIDE)
+        self._ticks(pen.ax)
+
+    def _ticks(self, ax: Any) -> None:
+        """Dates stay dates, and each y is written in full: a multiplier would lie under the title."""
+        from matplotlib import dates
+
+        digits = 3 - math.floor(math.log10(np.ptp(ax.get_ylim())))
+        ax.yaxis.set_major_formatter(lambda tick, _: number(round(tick, digits), ",.12g"))
+        if self.has_dates:
+            zone, most = self.columns[self.names[0]].dt.tz, max(int(1.4 * ax.figure.get_figwidth()), 6)
+            ax.xaxis.set_major_locator(locator := dates.AutoDateLocator(zone, minticks=2, maxticks=most))
+            ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator, zone))
+        else:
+            ax.ticklabel_format(axis="x", useOffset=True)
+
+
+def _numbers(column: Any, name: str, may_be_dates: bool) -> Array:
+    """A column as floats, with NaN where it has no value. Dates become days since 1970, as matplotlib counts them."""
+    if isinstance(column, np.ndarray):
+        return column
+    if may_be_dates and column.dtype.kind == "M":
+        column = (column.dt.tz_convert(None) if column.dt.tz else column) - np.datetime64("1970-01-01")
+        column = column / np.timedelta64(1, "D")
+    filled = inputs.vector(column.astype(object).where(column.notna(), 0).infer_objects(), f"column {name!r}")
+    return np.where(column.notna(), filled, np.nan)
+
+
+def _as_text(name: object) -> str:
+    """With an apostrophe wherever a spreadsheet, whatever its separator, might see the start of a formula."""
+    return re.sub(r"""(^|[;,\t\r\n])(?=[\s"]*[=+\-@])""", r"\1'", str(name))
+
+
+def _rounded(sigma: float) -> float:
+    return float(f"{sigma:.3g}")
 
 
 def _limits(values: Array, margin: float) -> tuple[float, float]:
@@ -180,5 +197,5 @@ def _label(name: object, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def _number(value: float) -> str:
-    return "undefined (an empty window)" if np.isnan(value) else f"{value:.4g}"
+def _error(value: float) -> str:
+    return "undefined (an empty window)" if np.isnan(value) else number(value, ",.4g")

@@ -1,0 +1,90 @@
+"""A curve, its slope, and a band for the true f, in one call."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lecturekit import inputs
+from lecturekit.inputs import Array
+from lecturekit.smoothing.bandwidth import select_bandwidth
+from lecturekit.smoothing.estimators import estimate, prepared
+from lecturekit.smoothing.kernels import Kernel, KernelLike, as_kernel
+from lecturekit.smoothing.local_fit import LocalFit
+from lecturekit.smoothing.sorted_points import Sites, kth_distance
+from lecturekit.smoothing.windows import Windows
+
+
+@dataclass(frozen=True)
+class Smooth:
+    """At each `query`: the `fitted` curve, its `slope`, and the band from `low` to `high`."""
+
+    query: Array
+    fitted: Array
+    slope: Array
+    low: Array
+    high: Array
+    sigma: float
+
+
+def smooth(
+    x: ArrayLike,
+    y: ArrayLike,
+    query: ArrayLike | None = None,
+    sigma: float | None = None,
+    kernel: KernelLike = "gaussian",
+    degree: int = 1,
+    level: float = 0.95,
+) -> Smooth:
+    """A local polynomial for one column x, with a band that holds the true f at each query with chance `level`.
+
+    By default σ has the least leave-one-out error, and `query` is an even grid, less the gaps in x. The band is a local
+    parabola, which has far less bias than the curve, ± Student's t times textbook/uncertainty.py's standard error. So
+    it is not centred on the curve. It assumes independent noise, and a `sigma` not far above leave-one-out's.
+    """
+    points, targets = inputs.data(inputs.vector(x, "x"), y)
+    inputs.aligned(x=x, y=y)
+    inputs.one_of(degree, "degree", (0, 1, 2))
+    if inputs.positive(level, "level") >= 1:
+        raise ValueError(f"level is a chance, such as 0.95, so it must be under 1, not {level}.")
+    k, degrees = as_kernel(kernel), {int(degree), 1}
+    best = {p: select_bandwidth(x, y, None, k, p, held_out=5000).sigma for p in degrees if sigma is None}
+    sigma, band_sigma = (best[degree], best[1]) if best else (inputs.positive(sigma, "sigma"),) * 2
+    if query is None:
+        grid = np.linspace(
+            points.min(), points.max(), int(np.clip(4 * np.ptp(points) / sigma, 200, 200 + 4 * len(points)))
+        )
+        query = grid[kth_distance(np.sort(points[:, 0]), grid, 1) < min(0.9 * k.support, 2) * sigma]
+    sites, queries, order = prepared(points, x, query)
+    rank, middle = order.argsort(), np.median(targets)
+    low, high = middle + band(sites, targets - middle, queries, band_sigma, k, level)[:, rank]
+    line = LocalFit(Windows(sites, queries, sigma, k, max(degrees)))
+    slope = line.solve(sites.count, sites.total(targets - middle), slope=True)[rank]
+    return Smooth(
+        queries[rank, 0], np.reshape(estimate(x, y, query, sigma, k, int(degree)), -1), slope, low, high, sigma
+    )
+
+
+def band(sites: Sites, y: Array, query: Array, sigma: float, kernel: Kernel, level: float) -> Array:
+    """Σ s_i·y_i ∓ t·√Σ s_i²e_i², with a local parabola's weights s and leave-one-out residuals e."""
+    parabola = LocalFit(Windows(sites, query, sigma, kernel, 2, pool=False), fits=4)
+    at_sites = LocalFit(Windows(sites, sites.x, sigma, kernel, 2), "Use the Gaussian kernel.")
+    totals, e2 = sites.total(y), sites.total(at_sites.leave_one_out(y, np.arange(len(sites.x))) ** 2)
+    sums = np.zeros((5, len(query)))
+    for rows, near, s in parabola.effective_weights():
+        s2, count, known = s * s, sites.count[near], np.nan_to_num(e2[near])
+        pairs = (s, totals[near]), (s2, known), (s2, np.isnan(e2[near])), (s2, count), (s2 * s2, count)
+        sums[:, rows] += [np.vecdot(weights, values) for weights, values in pairs]
+    centre, variance, unknown, s2, s4 = sums  # a row with no neighbour has no residual
+    t = np.exp(np.interp(s4 / s2**2, *_student(level)))  # with (Σs²)²/Σs⁴ degrees of freedom
+    return centre + np.array([[-1], [1]]) * t * np.sqrt(np.where(unknown > 0, np.nan, variance))
+
+
+@lru_cache(maxsize=8)
+def _student(level: float) -> tuple[Array, Array]:
+    """A table of 1/ν and log t, where Student's distribution with ν degrees of freedom has `level` within ±t."""
+    inverses, edges = np.linspace(1e-9, 1, 41), np.sinh(np.linspace(0, 30, 10_001))
+    t = (edges[1:] + edges[:-1]) / 2
+    masses = (np.cumsum(np.exp(-(1 + 1 / r) / 2 * np.log1p(r * t**2)) * np.diff(edges)) for r in inverses)
+    return inverses, np.log([np.interp(level * mass[-1], mass, edges[1:]) for mass in masses])
