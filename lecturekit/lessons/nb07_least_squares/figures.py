@@ -52,7 +52,7 @@ def line_by_hand(normal_equations: Function | None = None, **start: Any) -> Demo
 
     return Demo(
         draw,
-        [bowl.data_panel("Each line on the left…"), bowl.loss_panel("…is one point in a bowl")],
+        [bowl.data_panel("Each line that you try…"), bowl.loss_panel("…is one point in a bowl")],
         {**line_controls(2.5, 0.5), "solution": Toggle("show the solution", True)},
         presets={
             "Along the valley": {"intercept": bowl.best[0] + 1, "slope": bowl.best[1] - 1},
@@ -163,7 +163,7 @@ def column_space(hat_matrix: Function | None = None, **start: Any) -> Demo:
             arrow(space, origin, seen(column), Style(palette.BLUE, "columns of X", width=1.5), head=0.16)
             if tilt >= 12:  # edge on, the two names would collide
                 across_at, up_at = seen(column + 0.3 * column / np.linalg.norm(column))
-                space.text(across_at, up_at - 0.06, name, palette.BLUE, align="center")
+                space.text(across_at, up_at - 0.06, name, align="center")
         if r @ r > 1e-6 and fitted @ fitted > 0:
             rise, back = 0.25 * r / np.linalg.norm(r), -0.25 * fitted / np.linalg.norm(fitted)
             join(space, seen(fitted + np.array([rise, rise + back, back])), RESIDUAL)
@@ -264,7 +264,7 @@ def _turntable(pen: Pen, turn: float, lean: float) -> None:
         ("tilt", 0, -depth, tipped),
     ]:
         pen.handle(x, y, f"{name} the plane", move)
-        pen.text(x, y - 0.36, name, palette.NOTE, align="center", size=9.5)
+        pen.text(x, y - 0.48, name, palette.NOTE, align="center", size=9.5)
 
 
 def _bare(pen: Pen) -> None:

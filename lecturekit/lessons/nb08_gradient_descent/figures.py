@@ -70,11 +70,11 @@ def descent_step_size(descent_path: Function | None = None, **start: Any) -> Dem
         excess = _trace(left, right, bowl, descend(bowl.X, bowl.y, origin, eta, most)[: steps + 1], DESCENT)
         caption = (
             f"η = {size.text(eta)} is {eta / limit:.1%} of the limit 2/λ_max = {size.text(limit)}. The {EXCESS} goes "
-            f"from {number(excess[0], '.3g')} to {number(excess[-1], '.3g')} by step {steps}{_trend(excess)}."
+            f"from {number(excess[0], ',.3g')} to {number(excess[-1], ',.3g')} by step {steps}{_trend(excess)}."
         )
         if plus:
             climb = _trace(left, right, bowl, descent.descent_path(bowl.X, bowl.y, origin, -eta, steps), CLIMB)
-            caption += f" The plus sign takes it to {number(climb[-1], '.2g')}."
+            caption += f" The plus sign takes it to {number(climb[-1], ',.2g')}."
         return caption
 
     usual = {"plus": False, "steps": most, "intercept": -1.5, "slope": 2.5}
@@ -253,7 +253,7 @@ def direct_or_iterative(**start: Any) -> Demo:
     return Demo(
         draw,
         Panel(
-            "Descent wins on many columns, if the bowl is round enough",
+            "Many columns favour descent",
             "columns p (with n = 10p rows)",
             "arithmetic operations",
             (0.7, 1.5e6),
