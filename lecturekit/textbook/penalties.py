@@ -46,6 +46,6 @@ def ista_step(X: Array, y: Array, beta: Array, eta: float, lam: float) -> Array:
 
 def duality_gap(X: Array, y: Array, beta: Array, lam: float) -> Array:
     """F(β) − G(ν), a bound on how far F(β) is above its minimum. ν is the residual, shrunk until every |Xⱼᵀν| ≤ λ."""
-    r = y - X @ beta
-    nu = r * lam / max(lam, np.abs(X.T @ r).max())
-    return lasso_objective(X, y, beta, lam) - (nu @ y - nu @ nu / 2)
+    r = y - beta @ X.T
+    nu = r * lam / np.maximum(lam, np.abs(r @ X).max(axis=-1, keepdims=True))
+    return lasso_objective(X, y, beta, lam) - (nu @ y - np.sum(nu**2, axis=-1) / 2)

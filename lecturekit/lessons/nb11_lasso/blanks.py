@@ -179,13 +179,14 @@ ISTA = Exercise(
     "ISTA",
     "one step of ISTA",
     ista_step,
-    explanation=r"""Write $g = \nabla J(\beta) = X^\top(X\beta - y)$. Multiply the stand-in by $\eta$, which does not
-move its minimum, and drop the constant. Entry $j$ of $b$ then appears only in
+    explanation=r"""Write $\nabla_j$ for entry $j$ of $\nabla J(\beta) = X^\top(X\beta - y)$.
+Multiply the stand-in by $\eta$, which does not move its minimum, and drop the constant.
+Entry $j$ of $b$ then appears only in
 
-$$\eta g_j (b_j - \beta_j) + \tfrac12 (b_j - \beta_j)^2 + \eta\lambda|b_j|
-= \tfrac12\big(b_j - (\beta_j - \eta g_j)\big)^2 + \eta\lambda|b_j| - \tfrac12\eta^2 g_j^2.$$
+$$\eta\nabla_j (b_j - \beta_j) + \tfrac12 (b_j - \beta_j)^2 + \eta\lambda|b_j|
+= \tfrac12\big(b_j - (\beta_j - \eta\nabla_j)\big)^2 + \eta\lambda|b_j| - \tfrac12\eta^2\nabla_j^2.$$
 
-The last term is a constant. The rest is the problem of one coefficient, with $z = \beta_j - \eta g_j$ and the
+The last term is a constant. The rest is the problem of one coefficient, with $z = \beta_j - \eta\nabla_j$ and the
 threshold $\eta\lambda$. So ISTA is a step of gradient descent, and then a soft threshold:
 
 $$\beta \leftarrow \operatorname{soft}\big(\beta - \eta\,\nabla J(\beta),\ \eta\lambda\big).$$""",

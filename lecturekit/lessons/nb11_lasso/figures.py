@@ -311,21 +311,21 @@ def lasso_race(ista_step: Function | None = None, **start: Any) -> Demo:
     """Seven solvers on the diabetes data: each one's duality gap and exact zeros. `ista_step` is from `ex.ISTA`."""
     X, y = diabetes.standardised()
     y, eta, lams = y - y.mean(), 1 / np.linalg.eigvalsh(X.T @ X)[-1], (20, 200, 2000)
+    explained = X @ np.linalg.lstsq(X, y)[0]  # the rest of y only adds a constant to F, and would loosen the gap
     ista = Plugin(ista_step, penalties.ista_step, (X, y, np.ones(10), eta, 20.0))
     column, row = np.meshgrid(np.arange(10), np.arange(len(RUNNERS))[::-1])
 
     @cache
     def run(method: str, lam: int) -> tuple[Array, Array]:
         """The slopes at each step, and their gap as a share of the objective at β = 0."""
-        if method != "ista":
-            history = lk.lasso(X, y, lam, method, tol=0, max_steps=STEPS).history
-            return history.coef, history.gap / history.loss[0]
-        betas = [np.zeros(10)]
         with np.errstate(all="ignore"):  # a wrong step may diverge
-            for _ in range(STEPS):
-                betas.append(ista(X, y, betas[-1], eta, lam))
-            gaps = np.array([penalties.duality_gap(X, y, beta, lam) for beta in betas])
-        return np.array(betas), gaps / (y @ y / 2)
+            if method == "ista":
+                betas = np.zeros((STEPS + 1, 10))
+                for k in range(STEPS):
+                    betas[k + 1] = ista(X, y, betas[k], eta, lam)
+            else:
+                betas = lk.lasso(X, y, lam, method, tol=0, max_steps=STEPS).history.coef
+            return betas, penalties.duality_gap(X, explained, betas, lam) / (y @ y / 2)
 
     def draw(left: Pen, right: Pen, step: int, lam: int) -> str:
         finished, slopes = [], []

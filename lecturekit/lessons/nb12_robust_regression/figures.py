@@ -353,7 +353,7 @@ def _phones() -> tuple[Array, Array, Array, Array]:
 
 
 def _weighted_points(pen: Pen, x: Array, y: Array, w: Array, label: str = "area shows weight") -> None:
-    pen.points(x, y, palette.DATA, hollow=True, size=8, width=1)
+    pen.points(x, y, palette.DATA, color=palette.NOTE, hollow=True, size=8, width=1)
     pen.points(x, y, palette.ACTIVE, weights=w, label=label, size=8)
 
 

@@ -6,6 +6,7 @@ from scipy.integrate import quad
 from sklearn.linear_model import Lasso, lars_path
 from sklearn.preprocessing import scale
 
+import lecturekit as lk
 from lecturekit import datasets, demos
 from lecturekit import exercises as ex
 from tests.lessons.quoted import quoted
@@ -117,6 +118,12 @@ def test_the_race_ends_as_the_lesson_says():
         race.set(lam=lam)
         assert marked(race, 0, "FISTA")[-1, 1] < marked(race, 0, "ISTA")[-1, 1]
     assert race.caption.startswith("Finished: OWL-QN")
+
+
+def test_the_students_ista_is_measured_as_the_librarys_solvers_are():
+    history = lk.lasso(X, Y, 20, "ista", tol=0, max_steps=300).history
+    drawn = marked(demos.lasso_race(ex.ISTA.reference, lam=20), 0, "ISTA")[:, 1]
+    assert drawn == pytest.approx(history.gap / history.loss[0])
 
 
 def test_a_wrong_ista_is_not_said_to_finish():
