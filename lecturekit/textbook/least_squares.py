@@ -1,4 +1,10 @@
-"""Least squares: the best constant, the best line, and the best weighted line."""
+"""Least squares: the best constant, the best line, and the best weighted line.
+
+The best weighted constant is the weighted mean:
+
+>>> weighted_least_squares(np.ones((2, 1)), y=np.array([10.0, 20.0]), w=np.array([3.0, 1.0]))
+array([12.5])
+"""
 
 import numpy as np
 

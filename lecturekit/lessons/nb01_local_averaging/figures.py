@@ -1,62 +1,64 @@
 """One polynomial for all the data, and then an average in a sliding window."""
 
-import warnings
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
 import lecturekit as lk
-from lecturekit import datasets
+from lecturekit import capture, datasets
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
-from lecturekit.live import Counter, Demo, Panel, Pen, Plugin, Slider, Toggle, number
+from lecturekit.lessons.common.query_point import query_point
+from lecturekit.live import Control, Counter, Demo, Panel, Pen, Plugin, Slider, Toggle, number
+from lecturekit.textbook import least_squares
 
 __all__ = ["global_polynomial", "motorcycle_average", "sliding_window", "window_jumps"]
 
 GRID = np.linspace(0, 1, 401)
-LIFT = 0.4
+XLIM = -0.02, 1.02
+MIDDLE = 12  # of the 25 points: the one that can be lifted
+LIFT: dict[str, Control] = {"lift": Toggle("lift one point"), "by": Slider("lift it by", -1.0, 0.5, 0.4, step=0.02)}
 MAX_DEGREE = 20
 f = datasets.bump
 
 
 def global_polynomial(fit_polynomial: Function | None = None, **start: Any) -> Demo:
     """A polynomial of rising degree on a narrow peak. `fit_polynomial` is the student's, from `ex.A`."""
-    fit = Plugin(fit_polynomial, _coefficients, (GRID, f(GRID), 2))
+    fit = Plugin(fit_polynomial, least_squares.fit_polynomial, (GRID, f(GRID), 2))
     degrees, truth = np.arange(MAX_DEGREE + 1), f(GRID)
 
-    def worst_misses(x: Array, y: Array) -> Array:
-        misses = np.full(len(degrees), np.nan)
+    @lru_cache(maxsize=4)
+    def worst_misses(clean: bool, by: float) -> Array:
+        (x, y), misses = _peak(clean, by), np.full(len(degrees), np.nan)
         for degree in degrees:
             with suppress(Exception):  # reported when the slider reaches this degree
                 misses[degree] = np.abs(_polynomial(fit, x, y, int(degree), GRID) - truth).max()
         return misses
 
-    both = False, True
-    worst = {(clean, lift): worst_misses(*_peak(clean, lift)) for clean in both for lift in both}
-
-    def draw(left: Pen, right: Pen, degree: int, clean: bool, lift: bool) -> str:
-        x, y = _peak(clean, lift)
-        curve, misses = _polynomial(fit, x, y, degree, GRID), worst[clean, lift]
+    def draw(left: Pen, right: Pen, degree: int, clean: bool, lift: bool, by: float) -> str:
+        (x, y), unmoved = _peak(clean, lift * by), _peak(clean).y
+        curve = _polynomial(fit, x, y, degree, GRID)
+        misses = np.abs(curve - truth)
+        sentence = (
+            f"Degree {degree}: the worst miss of the truth is {number(misses.max())}, "
+            f"at x = {GRID[misses.argmax()]:.2f}."
+        )
         left.points(x, y, palette.DATA, size=6)
         if lift:
-            before = _polynomial(fit, *_peak(clean, False), degree, GRID)
+            before = _polynomial(fit, x, unmoved, degree, GRID)
             left.line(GRID, before, palette.GUIDE, label="before the lift")
-            left.points(x[12], y[12], palette.ACTIVE, size=8)
+            sentence += f" The lift moves the curve by up to {number(np.abs(curve - before).max())}."
         left.line(GRID, curve, palette.LEAST_SQUARES, label="polynomial")
-        right.line(degrees, misses, palette.LEAST_SQUARES, label=None, width=1.8)
-        right.points(degree, misses[degree], palette.LEAST_SQUARES, label=None, size=10)
-        at = np.abs(curve - truth).argmax()
-        sentence = (
-            f"Degree {degree}: the worst miss of the truth is {number(abs(curve - truth)[at])}, at x = {GRID[at]:.2f}."
-        )
-        return (
-            f"{sentence} The lift moves the curve by up to {number(np.abs(curve - before).max())}."
-            if lift
-            else sentence
-        )
+        _lifted_point(left, y, unmoved)
+        right.line(degrees, worst_misses(clean, lift * by), palette.LEAST_SQUARES, label=None, width=1.8)
+        right.points(degree, misses.max(), palette.LEAST_SQUARES, label=None, size=10)
+        right.handle(degree, misses.max(), "the degree", lambda degree, _: {"degree": degree})
+        return sentence
 
+    usual = {"clean": False, "lift": False}
     return Demo(
         draw,
         [
@@ -64,7 +66,7 @@ def global_polynomial(fit_polynomial: Function | None = None, **start: Any) -> D
                 "To reach the peak, it swings at the ends",
                 "x",
                 "y",
-                (-0.02, 1.02),
+                XLIM,
                 (-0.8, 1.7),
                 share=1.7,
                 backdrop=_truth,
@@ -79,8 +81,13 @@ def global_polynomial(fit_polynomial: Function | None = None, **start: Any) -> D
                 backdrop=lambda pen: pen.ax.set_xticks(range(0, MAX_DEGREE + 1, 5)),
             ),
         ],
-        {"degree": Slider("degree", 0, MAX_DEGREE, 18), "clean": Toggle("no noise"), "lift": Toggle("lift one point")},
-        presets={"Too stiff": {"degree": 4}, "At its best": {"degree": 12}, "Wild": {"degree": 20}},
+        {"degree": Slider("degree", 0, MAX_DEGREE, 18, play=True), "clean": Toggle("no noise"), **LIFT},
+        presets={
+            "Too stiff": usual | {"degree": 4},
+            "At its best": usual | {"degree": 12},
+            "Wild": usual | {"degree": 20},
+            "Lifted": usual | {"degree": 18, "lift": True, "by": 0.4},
+        },
         start=start,
         uses=[fit],
     )
@@ -90,23 +97,24 @@ def sliding_window(local_average: Function | None = None, **start: Any) -> Demo:
     """The window at a query point, and the curve that its average traces. `local_average` is from `ex.B1`."""
     average = _average_plugin(local_average)
 
-    def draw(pen: Pen, delta: float, x0: float, lift: bool, seed: int) -> str:
-        x, y = _peak(False, lift, seed)
+    def draw(pen: Pen, delta: float, x0: float, lift: bool, by: float, seed: int) -> str:
+        (x, y), unmoved = _peak(False, lift * by, seed), _peak(seed=seed).y
         delta -= 1e-9  # a point exactly δ away is outside, whichever way its distance rounds
         inside = np.abs(x - x0) < delta
         curve, (here,) = (_averages(average, x, y, at, delta) for at in (GRID, np.array([x0])))
         pen.span(x0 - delta, x0 + delta, palette.WINDOW)
-        pen.vline(x0, palette.GUIDE)
+        query_point(pen, x0, -0.1)
+        pen.handle(x0 + delta, -0.1, "the window's right end", lambda end, _: {"delta": end - x0})
+        _lifted_point(pen, y, unmoved)
         pen.points(x, y, palette.DATA, size=6)
         if lift:
-            before = _averages(average, *_peak(False, False, seed), GRID, delta)
+            before = _averages(average, x, unmoved, GRID, delta)
             pen.line(GRID, before, palette.GUIDE, label="before the lift")
         pen.line(GRID, curve, palette.LOCAL_AVERAGE)
         pen.points(x[inside], y[inside], palette.ACTIVE, size=7, label="in the window")
         pen.points(x0, here, palette.LOCAL_AVERAGE, size=11, marker="D", label=None)
         window = f"The window at x₀ = {x0:.2f} holds {inside.sum()} of the {len(x)} points"
-        estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {number(here)}"
-        return f"{window}, and {estimate}. The truth there is {f(x0):.2f}."
+        return f"{window}, and {_estimate(here)}. The truth there is {f(x0):.2f}."
 
     return Demo(
         draw,
@@ -114,19 +122,20 @@ def sliding_window(local_average: Function | None = None, **start: Any) -> Demo:
             "Each estimate is the mean of the points in its window",
             "x",
             "y",
-            (-0.02, 1.02),
+            XLIM,
             (-0.2, 1.55),
             backdrop=_truth,
         ),
         {
             "delta": Slider("δ", 0.022, 0.3, 0.07, step=0.002),
             "x0": Slider("query x₀", 0.0, 1.0, 0.4, step=0.01),
-            "lift": Toggle("lift one point"),
+            **LIFT,
             "seed": Counter(),
         },
         presets={
-            "Narrow": {"delta": 0.022, "x0": 0.5},
-            "Wide": {"delta": 0.2, "x0": 0.5},
+            "Narrow": {"delta": 0.022, "x0": 0.5, "lift": False, "seed": 0},
+            "Wide": {"delta": 0.2, "x0": 0.5, "lift": False, "seed": 0},
+            "Lifted": {"delta": 0.07, "x0": 0.4, "lift": True, "by": 0.4, "seed": 0},
         },
         start=start,
         uses=[average],
@@ -146,7 +155,8 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
         for pen in (top, bottom):
             low, high = pen.panel.ylim
             pen.band(grid, np.where(counts, np.nan, low), high, color=palette.PURPLE, alpha=0.2, label="no estimate")
-            pen.vline(x0, palette.GUIDE)
+        query_point(top, x0, 0.05)
+        bottom.vline(x0, palette.GUIDE)
         top.span(x0 - delta, x0 + delta, palette.WINDOW)
         curve, (here,) = (_averages(average, x, y, at, delta) for at in (grid, np.array([x0])))
         top.line(grid, curve, palette.LOCAL_AVERAGE, width=2.2)
@@ -154,9 +164,8 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
         top.points(x[inside], y[inside], palette.ACTIVE, size=8)
         top.points(x0, here, palette.LOCAL_AVERAGE, size=10, marker="D", label=None)
         bottom.line(grid, counts, color=palette.BLACK, width=1.5, label="points in the window")
-        estimate = "there is no estimate" if np.isnan(here) else f"the estimate is {number(here)}"
         empty = f"{np.mean(counts == 0):.0%} of the windows are empty." if not counts.all() else "No window is empty."
-        return f"The window at x₀ = {x0:.3f} holds {inside.sum()} of the 10 points, and {estimate}. {empty}"
+        return f"The window at x₀ = {x0:.3f} holds {inside.sum()} of the 10 points, and {_estimate(here)}. {empty}"
 
     return Demo(
         draw,
@@ -165,7 +174,7 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
                 "The estimate jumps, or vanishes…",
                 "",
                 "y",
-                (-0.02, 1.02),
+                XLIM,
                 (-0.05, 1.15),
                 share=2,
                 backdrop=lambda pen: pen.ax.tick_params(labelbottom=False),
@@ -174,7 +183,7 @@ def window_jumps(local_average: Function | None = None, **start: Any) -> Demo:
                 "…whenever a point enters or leaves the window",
                 "x",
                 "points",
-                (-0.02, 1.02),
+                XLIM,
                 (-0.4, 6.5),
                 backdrop=lambda pen: pen.ax.set_yticks([0, 2, 4, 6]),
             ),
@@ -197,7 +206,7 @@ def motorcycle_average(local_average: Function | None = None, **start: Any) -> D
     average = _average_plugin(local_average)
     x, y = datasets.motorcycle()
     grid = np.arange(2.45, 57.6, 0.1)  # never exactly δ from a point, where rounding would decide
-    polynomials = [_polynomial(_coefficients, x / 60, y, degree, grid / 60) for degree in range(16)]
+    polynomials = [_polynomial(least_squares.fit_polynomial, x / 60, y, degree, grid / 60) for degree in range(16)]
 
     def summary(name: str, curve: Array) -> str:
         known = np.isfinite(curve)
@@ -243,21 +252,23 @@ def motorcycle_average(local_average: Function | None = None, **start: Any) -> D
     )
 
 
-def _peak(clean: bool, lift: bool, seed: int = 0) -> tuple[Array, Array]:
-    """The lesson's 25 points. `lift` raises the middle one."""
-    x, y = datasets.sample(f, 25, 0 if clean else 0.05, seed)
-    return x, y + LIFT * lift * (np.arange(25) == 12)
+def _peak(clean: bool = False, by: float = 0, seed: int = 0) -> datasets.Sample:
+    """The lesson's 25 points, with the middle one lifted `by` so much."""
+    sample = datasets.sample(f, 25, 0 if clean else 0.05, seed)
+    sample.y[MIDDLE] += by
+    return sample
+
+
+def _lifted_point(pen: Pen, y: Array, unmoved: Array) -> None:
+    pen.handle(0.5, y[MIDDLE], "the middle point", lambda _, height: {"lift": True, "by": height - unmoved[MIDDLE]})
+
+
+def _estimate(value: float) -> str:
+    return "there is no estimate" if np.isnan(value) else f"the estimate is {number(value)}"
 
 
 def _truth(pen: Pen) -> None:
     pen.line(GRID, f(GRID), palette.TRUTH)
-
-
-def _coefficients(x: Array, y: Array, degree: int) -> Array:
-    if not degree:
-        return np.array([y.mean()])
-    fit = lk.least_squares(np.vander(x, degree + 1, increasing=True)[:, 1:], y)
-    return np.append(fit.intercept, fit.coef)
 
 
 def _polynomial(fit: Function, x: Array, y: Array, degree: int, at: Array) -> Array:
@@ -266,10 +277,14 @@ def _polynomial(fit: Function, x: Array, y: Array, degree: int, at: Array) -> Ar
 
 
 def _average_plugin(local_average: Function | None) -> Plugin:
-    return Plugin(local_average, lk.local_average, (GRID, f(GRID), 0.5, 0.1))
+    return Plugin(local_average, _without_warning, (GRID, f(GRID), 0.5, 0.1))
+
+
+def _without_warning(x: Array, y: Array, at: Array, delta: float) -> Array:
+    """An empty window gives NaN in silence, as each caption explains it."""
+    with capture.capturing():
+        return lk.local_average(x, y, at, delta)
 
 
 def _averages(average: Plugin, x: Array, y: Array, at: Array, delta: float) -> Array:
-    """An empty window gives NaN without a warning, as each caption explains it."""
-    with warnings.catch_warnings(action="ignore", category=lk.EmptyWindowWarning):
-        return average.sweep(at, lambda g, t: g(x, y, t, delta))
+    return average.sweep(at, lambda g, t: g(x, y, t, delta))

@@ -15,12 +15,18 @@ B2 = Exercise(
     "B2",
     "Nadaraya–Watson",
     nadaraya_watson,
-    explanation=r"""Setting the derivative to zero gives $\sum_i w_i y_i = c \sum_i w_i$, so
+    explanation=r"""The weights do not depend on $c$, so by the chain rule, term by term,
+
+$$E'(c) = -2 \sum_{i=1}^n w_i\,(y_i - c) = -2 \Big(\sum_i w_i y_i - c \sum_i w_i\Big) .$$
+
+This is zero when $c \sum_i w_i = \sum_i w_i y_i$, and that is the minimum, because $E''(c) = 2 \sum_i w_i > 0$.
+Divide by $\sum_i w_i$, and put in the weights:
 
 $$\hat f(x_0) = \frac{\sum_{i=1}^n k_\sigma(x_0 - x_i)\, y_i}{\sum_{i=1}^n k_\sigma(x_0 - x_i)} .$$
 
 The total weight has taken the place of the number of points.""",
     hints=[
+        r"Differentiate term by term. By the chain rule, the derivative of $(y_i - c)^2$ is $-2\,(y_i - c)$.",
         r"Set the derivative to zero and split the sum in two. $c$ is the same in every term, so it comes out.",
         "If all the y are 5, the answer must be 5, whatever the weights. What must you divide by?",
         "The weights are `w = k(x0 - x, sigma)`. Add up `w * y`, and divide by the total weight.",

@@ -10,7 +10,9 @@ from lecturekit import datasets
 from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
 from lecturekit.lessons.common.kernels import SPREADS, STYLES
+from lecturekit.lessons.common.query_point import query_point
 from lecturekit.live import Choice, Counter, Demo, Panel, Pen, Plugin, Slider, Toggle, number
+from lecturekit.textbook import kernels
 
 __all__ = ["equal_sigma", "kernel_shapes", "kernel_stretch", "kernel_weights", "special_case"]
 
@@ -30,8 +32,8 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
         shares = w / w.sum()
         curve = estimate.sweep(GRID, lambda g, t: g(x, y, t, sigma, k))
         here = estimate(x, y, x0, sigma, k)
-        for pen in (top, bottom):
-            pen.vline(x0, palette.GUIDE)
+        query_point(top, x0, -0.1)
+        bottom.vline(x0, palette.GUIDE)
         top.points(x, y, palette.DATA)
         top.line(GRID, curve, palette.NADARAYA_WATSON)
         top.points(x, y, palette.ACTIVE, weights=w / w.max(), size=10, label="area shows weight")
@@ -48,6 +50,7 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
         pen.line(GRID, f(GRID), palette.TRUTH)
         pen.ax.tick_params(labelbottom=False)
 
+    usual = {"kernel": "gaussian", "seed": 0}
     return Demo(
         draw,
         [
@@ -69,9 +72,9 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
             "seed": Counter(),
         },
         presets={
-            "Narrow": {"sigma": 0.024, "x0": 0.5},
-            "Wide": {"sigma": 0.2, "x0": 0.5},
-            "At the edge": {"sigma": 0.1, "x0": 0.0},
+            "Narrow": usual | {"sigma": 0.024, "x0": 0.5},
+            "Wide": usual | {"sigma": 0.2, "x0": 0.5},
+            "At the edge": usual | {"sigma": 0.1, "x0": 0.0},
         },
         start=start,
         uses=[estimate],
@@ -82,7 +85,7 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
 
 def special_case(local_average_kernel: Function | None = None, **start: Any) -> Demo:
     """Nadaraya–Watson with the student's kernel from `ex.B3`, on top of the local average."""
-    k = Plugin(local_average_kernel, _indicator, (GRID, 0.1))
+    k = Plugin(local_average_kernel, kernels.local_average_kernel, (GRID, 0.1))
     x, y = datasets.sample(f, 25, 0.05)
     grid, u = np.arange(0.0007, 1, 0.002), np.linspace(-0.35, 0.35, 350)  # never exactly δ from a point
     offsets = np.subtract.outer(grid, x)
@@ -91,6 +94,7 @@ def special_case(local_average_kernel: Function | None = None, **start: Any) -> 
         heights = k(u, delta)
         unit = np.abs(heights).max() or 1.0
         left.band(u, 0, factor * heights / unit, palette.WINDOW, alpha=0.5, label="kernel")
+        left.handle(delta, factor, "the box's corner", lambda end, height: {"delta": end, "factor": height})
         w = factor * k(offsets.ravel(), delta).reshape(offsets.shape)
         with np.errstate(all="ignore"):
             weighted = w @ y / w.sum(axis=1)
@@ -131,8 +135,12 @@ def kernel_shapes(
     **start: Any,
 ) -> Demo:
     """The four profiles, with the area and the first two derivatives of one. Three of them are the student's."""
-    given = {"box": None, "epanechnikov": epanechnikov, "tricube": tricube, "gaussian": gaussian}
-    profiles = {name: Plugin(own, partial(lk.KERNELS[name], sigma=1), (GRID,)) for name, own in given.items()}
+    profiles = {
+        "box": Plugin(None, partial(lk.KERNELS["box"], sigma=1), (GRID,)),
+        "epanechnikov": Plugin(epanechnikov, kernels.epanechnikov, (GRID,)),
+        "tricube": Plugin(tricube, kernels.tricube, (GRID,)),
+        "gaussian": Plugin(gaussian, kernels.gaussian, (GRID,)),
+    }
     h = 1e-5
     beside_the_edges = np.add.outer([-1, 1], [-2 * h, 2 * h]).ravel()
     t = np.sort(np.append(np.arange(-2.99, 3, 0.02), beside_the_edges))
@@ -146,6 +154,7 @@ def kernel_shapes(
         profile, style = profiles[kernel], STYLES[kernel]
         shaded = np.linspace(-reach, reach, 301)
         heights.band(shaded, 0, profile(shaded), color=style.color, alpha=0.2)
+        heights.handle(reach, 0, "the end of the shaded area", lambda end, _: {"reach": end})
         for name, other in profiles.items():
             heights.line(t, other(t), STYLES[name], width=2.8 if name == kernel else 1.2)
         for pen, curve in zip((slopes, curvatures), derivatives(profile, t)[1:], strict=True):
@@ -187,7 +196,7 @@ def kernel_shapes(
 
 def kernel_stretch(scaled_kernel: Function | None = None, **start: Any) -> Demo:
     """k_σ along one axis, and its integral out to each distance. `scaled_kernel` is from `ex.SCALING`."""
-    k = Plugin(scaled_kernel, _scaled, (np.eye(3, 2), 2.0, partial(_epanechnikov, d=2)))
+    k = Plugin(scaled_kernel, kernels.scaled_kernel, (np.eye(3, 2), 2.0, partial(_epanechnikov, d=2)))
     step = 0.005
     r = np.arange(step / 2, 2.2, step)
     u = np.append(-r[::-1], r)
@@ -200,6 +209,7 @@ def kernel_stretch(scaled_kernel: Function | None = None, **start: Any) -> Demo:
         left.line(u, profile(u), palette.GUIDE, dash="--", width=1.4, label="σ = 1")
         left.band(u, 0, heights, palette.WINDOW, label=None)
         left.line(u, heights, color=palette.BLUE, label="Epanechnikov kernel")
+        left.handle(sigma, 0, "the kernel's right end", lambda end, _: {"sigma": end})
         right.line(r, total, color=palette.BLUE)
         return (
             f"With σ = {sigma:.2f} and d = {d}, the peak is {number(heights.max() / profile(u).max())} times "
@@ -261,14 +271,6 @@ def equal_sigma(**start: Any) -> Demo:
     )
 
 
-def _indicator(u: Array, delta: float) -> Array:
-    return 2 * delta * lk.smoothing_kernel(u, delta, "box")
-
-
 def _epanechnikov(t: Array, d: int) -> Array:
     """The profile, with the constant that suits d dimensions."""
-    return lk.smoothing_kernel(np.outer(t, np.eye(d)[0]), 1, "epanechnikov").reshape(np.shape(t))
-
-
-def _scaled(u: Array, sigma: float, _profile: Function) -> Array:
-    return lk.smoothing_kernel(u, sigma, "epanechnikov")
+    return lk.smoothing_kernel(np.zeros((1, d)), 1, "epanechnikov") * kernels.epanechnikov(t) / (3 / 4)

@@ -17,7 +17,7 @@ $\tilde A^\top \tilde A\,\theta = \tilde A^\top \tilde y$, so
 
 $$\hat\theta = (\tilde A^\top \tilde A)^{-1} \tilde A^\top \tilde y.$$
 
-In code, solve the system and do not form the inverse. `np.linalg.lstsq(A_tilde, y_tilde)[0]` is right too.""",
+In code, solve the system and do not form the inverse.""",
     hints=[
         r"Multiply out $\tilde A^\top(\tilde y - \tilde A\theta) = 0$, and move the term with $\theta$ across.",
         r"You get $M\theta = b$, where $M$ is a small square matrix. `np.linalg.solve(M, b)` returns $\theta$.",
@@ -72,7 +72,7 @@ In code, solve the system and do not form the inverse. `np.linalg.lstsq(A_tilde,
         ),
         Mistake(
             "all four results are returned",
-            "`np.linalg.lstsq` returns θ and three other things: take the first, with `[0]`.",
+            "`np.linalg.lstsq` returns θ and three other things. Here, work θ out yourself, with `np.linalg.solve`.",
             lambda A, y: np.linalg.lstsq(A, y),
         ),
         Mistake(

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-import lecturekit as lk
 from lecturekit import datasets
-from lecturekit.inputs import Array, Function
+from lecturekit.inputs import Function
 from lecturekit.lessons.common import palette
-from lecturekit.live import Counter, Demo, Panel, Pen, Plugin, Slider, Style
+from lecturekit.lessons.common.drawing import with_ones, zero_line
+from lecturekit.live import Counter, Demo, Panel, Pen, Plugin, Slider, Style, number
+from lecturekit.textbook import least_squares
 
 __all__ = ["weight_pull", "whitening"]
 
@@ -22,7 +23,7 @@ def whitening(solve_whitened: Function | None = None, **start: Any) -> Demo:
     """A weighted line through the origin, beside the ordinary one of the whitened points. Driven by `ex.C1`."""
     x, ends = np.linspace(0.2, 1, 30), np.array([0, 1.05])
     rough = np.arange(len(x)) % 2 == 1
-    solve = Plugin(solve_whitened, _ordinary, (x[:, None], x**2))
+    solve = Plugin(solve_whitened, least_squares.solve_whitened, (x[:, None], x**2))
 
     def draw(before: Pen, after: Pen, w: float, seed: int) -> str:
         y = x + np.where(rough, 0.24, 0.06) * np.random.default_rng(seed + 4).standard_normal(len(x))
@@ -40,7 +41,8 @@ def whitening(solve_whitened: Function | None = None, **start: Any) -> Demo:
             return "The slope is not a finite number, so there is no line to draw."
         squares = (y_tilde - slope * x_tilde) ** 2
         return (
-            f"Weight {w:.3g} multiplies the rough points by {np.sqrt(w):.2f}. The slope is {slope:.3f} (truth: 1). "
+            f"Weight {number(w, '.3g')} multiplies the rough points by {np.sqrt(w):.2f}. "
+            f"The slope is {slope:.3f} (truth: 1). "
             f"After whitening, a typical residual is {np.sqrt(squares[rough].mean()):.3f} for a rough point "
             f"and {np.sqrt(squares[~rough].mean()):.3f} for a precise one."
         )
@@ -52,8 +54,8 @@ def whitening(solve_whitened: Function | None = None, **start: Any) -> Demo:
             Panel("A weighted fit to the data…", "x", "y", *limits),
             Panel("…is an ordinary fit after whitening", "√w · x", "√w · y", *limits),
         ],
-        {"w": Slider("weight w", 1 / 64, 1.0, 0.25, log=True, step=np.log10(2) / 16), "seed": Counter()},
-        presets={"Equal weights": {"w": 1.0}, "w = 1/16": {"w": 1 / 16}},
+        {"w": Slider("weight w", 0.0156, 1.0, 0.25, log=True, step=np.log10(2) / 16), "seed": Counter()},
+        presets={"Equal weights": {"w": 1.0, "seed": 0}, "w = 1/16": {"w": 1 / 16, "seed": 0}},
         start=start,
         uses=[solve],
     )
@@ -62,9 +64,9 @@ def whitening(solve_whitened: Function | None = None, **start: Any) -> Demo:
 def weight_pull(weighted_least_squares: Function | None = None, **start: Any) -> Demo:
     """Ten points of weight 1, and one whose weight and place can be changed. Driven by `ex.C2`."""
     x, y = datasets.sample(lambda t: 1 + t, n=10, noise=0.15, seed=2)
-    A = np.column_stack([np.ones(len(x)), x])
-    solve = Plugin(weighted_least_squares, _weighted, (A, y, 1 + x))
-    others, inverse = _ordinary(A, y), np.linalg.inv(A.T @ A)
+    A = with_ones(x)
+    solve = Plugin(weighted_least_squares, least_squares.weighted_least_squares, (A, y, 1 + x))
+    others, inverse = least_squares.solve_whitened(A, y), np.linalg.inv(A.T @ A)
     ends, weights = np.array([[1, -0.1], [1, 1.6]]), np.geomspace(0.01, 1000, 101)
 
     def draw(fit: Pen, pull: Pen, w: float, place: float, lift: float) -> str:
@@ -77,13 +79,15 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
         fit.points(place, height, EXTRA, size=8 * w**0.15, label=None)
         pull.line(weights, lift / (1 + weights * leverage), palette.GUIDE, width=1.8)
         pull.points(w, residual, EXTRA)
+        fit.handle(place, height, "the extra point", lambda x, y: {"place": x, "lift": y - others @ [1, x]})
+        pull.handle(w, residual, "its weight", lambda w, _: {"w": w})
         if not np.isfinite(residual):
             return "θ is not made of finite numbers, so there is no line to draw."
         if abs(lift) < 1e-9:
-            return f"The extra point lies on the line of the other ten, and its residual is {residual:z.2f}."
+            return f"The extra point lies on the line of the other ten, and its residual is {number(residual)}."
         return (
-            f"With weight {w:.4g}, the extra point pulls the line {1 - residual / lift:z.0%} of the way to itself. "
-            f"At x = {place:.2f}, a weight of {1 / leverage:.1f} pulls it half way."
+            f"With weight {number(w, '.3g')}, the extra point pulls the line {1 - residual / lift:z.0%} of the way "
+            f"to itself. At x = {place:.2f}, a weight of {1 / leverage:.1f} pulls it half way."
         )
 
     def ten_points(pen: Pen) -> None:
@@ -101,23 +105,20 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
                 (0.007, 1400),
                 (-1.6, 1.6),
                 "x",
-                backdrop=lambda pen: pen.hline(0, palette.GUIDE),
+                backdrop=zero_line,
             ),
         ],
         {
-            "w": Slider("weight w", 0.01, 1000.0, 10**0.5, log=True),
+            "w": Slider("weight w", 0.01, 1000.0, 3.16, log=True),
             "place": Slider("its x", 0.0, 1.5, 0.9, step=0.02),
             "lift": Slider("its lift", -1.5, 1.5, 1.2, step=0.05),
         },
-        presets={"In the middle": {"w": 1.0, "place": 0.5}, "Far out": {"w": 1.0, "place": 1.5}},
+        presets={
+            "Ignored": {"w": 0.01, "place": 0.9, "lift": 1.2},
+            "Captured": {"w": 1000.0, "place": 0.9, "lift": 1.2},
+            "In the middle": {"w": 1.0, "place": 0.5, "lift": 1.2},
+            "Far out": {"w": 1.0, "place": 1.5, "lift": 1.2},
+        },
         start=start,
         uses=[solve],
     )
-
-
-def _ordinary(A: Array, y: Array) -> Array:
-    return lk.least_squares(A, y, intercept=False).coef
-
-
-def _weighted(A: Array, y: Array, w: Array) -> Array:
-    return lk.least_squares(A, y, weights=w, intercept=False).coef

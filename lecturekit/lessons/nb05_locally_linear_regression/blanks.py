@@ -1,19 +1,24 @@
-"""The weights at a query point, and locally linear regression."""
+"""The weights at a query point, and locally linear regression with one input and with several."""
 
 import numpy as np
 
-from lecturekit.checking import Exercise, Mistake
-from lecturekit.checking.exercise import up_to_scale
+from lecturekit.checking import Exercise, Mistake, up_to_scale
 from lecturekit.inputs import Array
+from lecturekit.lessons.common.drawing import with_ones
 from lecturekit.smoothing import KERNELS
 from lecturekit.textbook.least_squares import weighted_least_squares
-from lecturekit.textbook.local import local_linear, local_weight_matrix
+from lecturekit.textbook.local import local_linear, local_plane, local_weight_matrix
 
-__all__ = ["C3", "LLR"]
+__all__ = ["C3", "LLR", "PLANE"]
 
 
 def _line(x: Array, y: Array, w: Array) -> Array:
-    return weighted_least_squares(np.column_stack([np.ones(len(x)), x]), y, w)
+    return weighted_least_squares(with_ones(x), y, w)
+
+
+def _height_of_a_line(theta: Array, x0: Array) -> Array:
+    beta0, beta = theta
+    return beta0 + beta * x0
 
 
 C3 = Exercise(
@@ -169,6 +174,110 @@ then simply $\beta_0$. Centring loses fewer digits when the $x_i$ are far from 0
             "W is passed for its diagonal",
             "`weighted_least_squares` takes the vector of weights. `np.diag(W)` gets it back from the matrix.",
             lambda x, y, x0, sigma, k: _line(x, y, local_weight_matrix(x, x0, sigma, k)) @ [1, x0],
+        ),
+    ],
+)
+
+PLANE = Exercise(
+    "PLANE",
+    "LLR with several inputs",
+    local_plane,
+    explanation=r"""Give $A$ the rows $\bigl(1, (x_i - x_0)^\top\bigr)$, so that it has $d + 1$ columns. The plane
+is then $\beta_0 + \beta^\top (x - x_0)$, and at $x = x_0$ all its slopes drop out:
+
+$$\hat f(x_0) = \beta_0 = \Bigl[\bigl(A^\top W(x_0) A\bigr)^{-1} A^\top W(x_0)\, y\Bigr]_0 .$$
+
+Each point still has one weight, which depends on its distance $\lVert x_i - x_0 \rVert$. Without centring, the estimate
+is $\beta_0 + \beta^\top x_0$, which is `theta[0] + theta[1:] @ x0`.""",
+    hints=[
+        "The three steps are the same: build `A`, find θ, and read the height at `x0`. θ now has d + 1 entries.",
+        "`np.column_stack` takes a whole table beside the ones, and `k(X - x0, sigma)` gives one weight for each row.",
+        "If you put `X - x0` in `A`, the query sits at the origin. Which entry of θ is the plane's height there?",
+    ],
+    cases=[
+        {
+            "X": [[0, 0], [1, 0], [0, 1], [1, 1]],
+            "y": [1, 2, 4, 9],
+            "x0": [1, 0.5],
+            "sigma": 2.0,
+            "k": KERNELS["epanechnikov"],
+        },
+        {
+            "X": [[0, 1], [2, 0.5], [1, 3], [-1, 2], [0.5, -1]],
+            "y": [3, -1, 4, 0, 7],
+            "x0": [-0.4, 1.5],
+            "sigma": 1.3,
+            "k": KERNELS["gaussian"],
+        },
+        {
+            "X": [[0, 0, 1], [1, 0, 2], [0, 2, 0], [1, 1, 1], [2, 1, 0], [-1, 1, 2]],
+            "y": [2, 5, -1, 8, 0, 3],
+            "x0": [0.3, 1.4, 0.6],
+            "sigma": 2.8,
+            "k": KERNELS["tricube"],
+        },
+        {"X": [[0], [0.5], [1.5], [2]], "y": [1, 3, 2, 6], "x0": [1.8], "sigma": 0.7, "k": KERNELS["gaussian"]},
+    ],
+    mistakes=[
+        Mistake(
+            "β₀ without centring",
+            "β₀ is the plane's height at the origin. Go on to `x0` along every slope, or put `X - x0` in `A`.",
+            lambda X, y, x0, sigma, k: _line(X, y, k(X - x0, sigma))[0],
+        ),
+        Mistake(
+            "centred, yet βᵀx₀ is added",
+            "With `X - x0` in `A`, the query sits at the origin, so the intercept alone is the estimate.",
+            lambda X, y, x0, sigma, k: _line(X - x0, y, k(X - x0, sigma)) @ [1, *x0],
+        ),
+        Mistake(
+            "the slopes' terms are not added up",
+            "`beta * x0` has a term for each input. The height needs their sum, `beta @ x0`.",
+            lambda X, y, x0, sigma, k: (theta := _line(X, y, k(X - x0, sigma)))[0] + theta[1:] * x0,
+        ),
+        Mistake(
+            "θ is unpacked into two numbers",
+            "θ now holds an intercept and d slopes. They are `theta[0]` and `theta[1:]`.",
+            lambda X, y, x0, sigma, k: _height_of_a_line(_line(X, y, k(X - x0, sigma)), x0),
+        ),
+        Mistake(
+            "only the first input has a slope",
+            "`A` needs a column for every input, beside the ones.",
+            lambda X, y, x0, sigma, k: _line((X - x0)[:, 0], y, k(X - x0, sigma))[0],
+        ),
+        Mistake(
+            "the distance is measured along one input",
+            "A neighbour must be near in every input. Give `k` the whole table of offsets.",
+            lambda X, y, x0, sigma, k: _line(X - x0, y, k((X - x0)[:, 0], sigma))[0],
+        ),
+        Mistake(
+            "θ is returned",
+            "θ describes the whole local plane. The estimate is one number: that plane's height at `x0`.",
+            lambda X, y, x0, sigma, k: _line(X, y, k(X - x0, sigma)),
+        ),
+        Mistake(
+            "the centred θ is returned",
+            "Its first entry is the estimate. The others are the plane's slopes.",
+            lambda X, y, x0, sigma, k: _line(X - x0, y, k(X - x0, sigma)),
+        ),
+        Mistake(
+            "the query point is ignored",
+            "`k(X, sigma)` centres the window on the origin. The kernel takes each row's offset from `x0`.",
+            lambda X, y, x0, sigma, k: _line(X - x0, y, k(X, sigma))[0],
+        ),
+        Mistake(
+            "no intercept",
+            "Your plane is forced through the origin. `A` needs a column of ones beside `X`.",
+            lambda X, y, x0, sigma, k: weighted_least_squares(X, y, k(X - x0, sigma)) @ x0,
+        ),
+        Mistake(
+            "one global fit",
+            "Every point has the same weight, so every query gets the same plane. Use the kernel's weights.",
+            lambda X, y, x0, sigma, k: _line(X - x0, y, np.ones(len(X)))[0],
+        ),
+        Mistake(
+            "still Nadaraya–Watson",
+            "That is the weighted mean, which is the best local constant. Fit the slopes as well.",
+            lambda X, y, x0, sigma, k: np.average(y, weights=k(X - x0, sigma)),
         ),
     ],
 )
