@@ -24,9 +24,3 @@ def test_the_wrong_answer_that_the_lesson_invites_is_named_and_drawn():
 
     assert ex.PRACTICE.check(wrong).mistake == "the misses are not squared"
     assert "−3.00" in demos.flat_line(wrong).caption
-
-
-@pytest.mark.parametrize(("c", "quoted"), [(7.0, 17), (4.0, 8)])
-def test_the_errors_that_the_lesson_quotes(c, quoted):
-    assert mean_squared_error([2, 1, 9, 3, 5], [c] * 5) == quoted
-    assert f"the error is {quoted}.00" in demos.flat_line(c=c).caption

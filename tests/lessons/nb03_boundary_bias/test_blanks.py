@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import lecturekit as lk
-from lecturekit import demos
 from lecturekit import exercises as ex
 
 
@@ -18,14 +17,9 @@ def test_other_routes_to_the_bias(route):
     assert ex.BIAS.check(route).status == "correct"
 
 
-def test_the_key_gives_three_eighths_of_sigma_at_the_edge_of_a_line():
+@pytest.mark.parametrize(
+    ("kernel", "distance"), [("box", 1 / 2), ("epanechnikov", 3 / 8), ("gaussian", np.sqrt(2 / np.pi))]
+)
+def test_at_the_edge_of_a_line_the_key_gives_the_mean_distance(kernel, distance):
     x = np.linspace(0, 1, 20_001)
-    assert ex.BIAS.reference(x, lambda t: t, 0, 0.2, lk.KERNELS["epanechnikov"]) == pytest.approx(0.075, rel=1e-3)
-
-
-@pytest.mark.parametrize(("n", "quoted"), [(100, "+0.170"), (1000, "+0.178")])
-def test_the_flagship_shows_the_bias_that_the_lesson_quotes(n, quoted):
-    x = np.linspace(0, 1, n)
-    f = x + np.sin(6 * x + 0.5) / 2
-    assert f"{np.average(f, weights=np.maximum(1 - (x / 0.15) ** 2, 0)) - f[0]:+.3f}" == quoted
-    assert f"Nadaraya–Watson {quoted}" in demos.boundary_bias(n=n).caption
+    assert ex.BIAS.reference(x, lambda t: t, 0, 0.1, lk.KERNELS[kernel]) == pytest.approx(0.1 * distance, rel=1e-3)

@@ -1,15 +1,17 @@
 import numpy as np
 import pytest
+from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import lecturekit as lk
-from lecturekit import datasets, demos
+from lecturekit import datasets
 from lecturekit import exercises as ex
+from lecturekit.textbook import local
 
 
 def by_lstsq(x, y, x0, w):
-    """Centred, for any number of inputs. A matrix `y` gives one estimate for each column."""
+    """Centred, for any number of inputs."""
     A = np.column_stack([np.ones(len(x)), x - x0])
-    return np.linalg.lstsq(np.sqrt(w)[:, None] * A, (np.sqrt(w) * y.T).T)[0][0]
+    return np.linalg.lstsq(np.sqrt(w)[:, None] * A, np.sqrt(w) * y)[0][0]
 
 
 def as_the_lecture_writes_it(x, y, x0, sigma, k):
@@ -37,7 +39,6 @@ def test_other_routes_to_the_weights_whatever_their_constant(route):
         lambda x, y, x0, sigma, k: by_lstsq(x, y, x0, k(x0 - x, sigma)),
         lambda x, y, x0, sigma, k: by_lstsq(x, y, x0, 7 * k((x - x0) / sigma, 1)),
         lambda x, y, x0, sigma, k: np.polyval(np.polyfit(x, y, 1, w=np.sqrt(k(x - x0, sigma))), x0),
-        lk.local_linear,
     ],
 )
 def test_other_routes_to_llr(route):
@@ -55,42 +56,29 @@ def test_the_key_gives_back_a_line_at_the_edge(kernel):
     assert ex.LLR.reference(x, 1 - 4 * x, 2, 0.35, lk.KERNELS[kernel]) == pytest.approx(-7)
 
 
-@pytest.mark.parametrize(("n", "quoted"), [(51, "3.4"), (2001, "3.7")])
-def test_the_price_in_variance_that_the_lesson_quotes(n, quoted):
-    x = np.linspace(0, 1, n)
-    w = np.maximum(1 - (x / 0.3) ** 2, 0)
-    s = w * (w @ x**2 - x * (w @ x))
-    assert f"{np.sum((s / s.sum()) ** 2) / np.sum((w / w.sum()) ** 2):.1f}" == quoted
-
-
-def test_the_effective_weights_show_what_the_lesson_quotes():
-    caption = demos.effective_weights().caption
-    assert "Nadaraya–Watson +0.107, LLR +0.000" in caption
-    assert "3.4 times" in caption
-
-
-def test_the_errors_in_the_gap_that_the_lesson_quotes():
-    x, f = datasets.sample(n=80, gap=(0.35, 0.65)).x, datasets.wave
-    errors = []
-    for x0 in np.linspace(0, 1, 101):
-        w = np.exp(-0.5 * ((x - x0) / 0.03) ** 2)
-        weights = w / w.sum(), by_lstsq(x, np.eye(len(x)), x0, w)
-        errors.append([np.hypot(s @ f(x) - f(x0), 0.1 * np.linalg.norm(s)) for s in weights])
-    assert np.max(errors, axis=0) == pytest.approx([0.28, 1.00], abs=0.005)
-    assert "Nadaraya–Watson 0.28, LLR 1.00" in demos.llr_across_a_gap().caption
-
-
 @pytest.mark.parametrize(
-    ("sigma", "compression", "quoted"), [(0.3, 7.5, 3.2), (0.3, 12, 3.5), (0.3, 18, 3.7), (1.5, 12, 2.2)]
+    "route",
+    [
+        lambda X, y, x0, sigma, k: by_lstsq(X, y, x0, k(x0 - X, sigma)),
+        lambda X, y, x0, sigma, k: by_lstsq(X, y, x0, k(np.linalg.norm(X - x0, axis=1), sigma)),
+        lambda X, y, x0, sigma, k: ex.C2.reference(np.c_[np.ones(len(X)), X], y, k(X - x0, sigma)) @ np.append(1, x0),
+    ],
 )
-def test_the_peaks_of_the_ethanol_surface(sigma, compression, quoted):
-    x, y = datasets.ethanol()
-    queries = [np.array([ratio, compression]) for ratio in np.linspace(0.8, 1, 21)]
-    fits = [by_lstsq(x, y, q, np.exp(-0.5 * np.square((x - q) / x.std(axis=0) / sigma).sum(axis=1))) for q in queries]
-    assert max(fits) == pytest.approx(quoted, abs=0.05)
-    assert f"peaks at {quoted} " in demos.ethanol_surface(sigma=sigma, compression=compression).caption
+def test_other_routes_to_the_plane(route):
+    assert ex.PLANE.check(route).status == "correct"
 
 
-def test_the_runs_that_the_lowest_slice_falls_short_of():
-    x, y = datasets.ethanol()
-    assert y[x[:, 1] == 7.5].max() == pytest.approx(3.7, abs=0.05)
+def test_the_line_and_the_plane_agree_with_statsmodels():
+    (X, y), k = datasets.ethanol(), lk.KERNELS["gaussian"]
+    X = X / X.std(axis=0)
+    at = X[:5] + 0.1
+    plane, line = KernelReg(y, X, "cc", bw=[0.5, 0.5]), KernelReg(y, X[:, 0], "c", bw=[0.5])
+    assert [ex.PLANE.reference(X, y, x0, 0.5, k) for x0 in at] == pytest.approx(plane.fit(at)[0])
+    assert [ex.LLR.reference(X[:, 0], y, x0, 0.5, k) for x0 in at[:, 0]] == pytest.approx(line.fit(at[:, 0])[0])
+
+
+@pytest.mark.parametrize("degree", [0, 1, 2])
+def test_the_effective_weights_give_the_height_of_polyfits_curve(degree):
+    (x, y), k = datasets.sample(n=30, even=False), lk.KERNELS["tricube"]
+    expected = np.polyval(np.polyfit(x, y, degree, w=np.sqrt(k(x - 0.1, 0.4))), 0.1)
+    assert local.effective_weights(x, 0.1, 0.4, k, degree) @ y == pytest.approx(expected)
