@@ -155,7 +155,6 @@ export function mount(element, send, overdue) {
       } else if (event.key === "Delete" || event.key === "Backspace") request({ type: "remove", index });
       else return;
       event.preventDefault();
-      event.stopPropagation();
     };
     return button;
   }

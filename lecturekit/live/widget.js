@@ -23,6 +23,8 @@ async function render({ model, el }) {
   // A widget sends no value until its last is acknowledged, so one lost message silences it for good.
   // After a late answer, the figure therefore carries the controls' positions itself.
   let carrying = false;
+  /** @type {HTMLElement | null} */
+  let root = null;
 
   const figure = mount(
     el,
@@ -46,14 +48,19 @@ async function render({ model, el }) {
     figure.show(frame);
     drawn = frame.positions;
     keepInStep();
-    const root = el.closest(".lk-demo");
-    if (root && frame.axes) adopt(root);
+    if (!root && frame.axes) {
+      root = el.closest(".lk-demo");
+      if (root) adopt(root);
+    }
   }
 
   /** Do for the controls what ipywidgets leaves undone, and take the still's place. */
-  function adopt(/** @type {Element} */ root) {
-    if (root.hasAttribute("data-lm-suppress-shortcuts")) return;
-    root.setAttribute("data-lm-suppress-shortcuts", "true"); // or r on a dropdown would make the cell a raw one
+  function adopt(/** @type {HTMLElement} */ root) {
+    // Plain keys stay in their control, or r on a dropdown would make the cell a raw one. Ctrl+S still saves.
+    root.addEventListener("keydown", (event) => {
+      const isCommand = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+      if (!isCommand && event.key !== "Escape") event.stopPropagation();
+    });
     root.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.matches(".jupyter-button:not(.lk-unfold)")) figure.expect();
     });
