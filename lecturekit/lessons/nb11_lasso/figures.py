@@ -314,6 +314,11 @@ def lasso_race(ista_step: Function | None = None, **start: Any) -> Demo:
     explained = X @ np.linalg.lstsq(X, y)[0]  # the rest of y only adds a constant to F, and would loosen the gap
     ista = Plugin(ista_step, penalties.ista_step, (X, y, np.ones(10), eta, 20.0))
     column, row = np.meshgrid(np.arange(10), np.arange(len(RUNNERS))[::-1])
+    library = {
+        (method, lam): lk.lasso(X, y, lam, method, tol=0, max_steps=STEPS).history.coef
+        for method in RUNNERS.keys() - {"ista"}
+        for lam in lams
+    }
 
     @cache
     def run(method: str, lam: int) -> tuple[Array, Array]:
@@ -324,7 +329,7 @@ def lasso_race(ista_step: Function | None = None, **start: Any) -> Demo:
                 for k in range(STEPS):
                     betas[k + 1] = ista(X, y, betas[k], eta, lam)
             else:
-                betas = lk.lasso(X, y, lam, method, tol=0, max_steps=STEPS).history.coef
+                betas = library[method, lam]
             return betas, penalties.duality_gap(X, explained, betas, lam) / (y @ y / 2)
 
     def draw(left: Pen, right: Pen, step: int, lam: int) -> str:
