@@ -1,4 +1,4 @@
-"""JupyterHub settings that give each student their own copy of the course. See teaching.md."""
+"""JupyterHub settings that give each student their own copy of the course. See class.md."""
 
 c = get_config()  # noqa: F821
 

@@ -1,25 +1,35 @@
 """The `lecturekit` command."""
 
 import argparse
+import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-WORK_FOLDER = "my-course"
+from lecturekit.checking import record
+from lecturekit.course import copying, files, folders, homework, reporting, updating
+
 FLAGSHIP = "03"
+HELP = "-h", "--help"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if argv is None else argv)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+    if not words or (words[0].startswith("-") and words[0] not in HELP):
         words.insert(0, "lab")
-    # Jupyter gets everything from the first option on, so that the 9000 of `--port 9000` is not taken for a folder.
-    split = len(words)
-    if words[0] in ("lab", "present") and not {"-h", "--help"} & set(words):
-        split = next((i for i, word in enumerate(words) if word.startswith("-")), split)
-    arguments = _parser().parse_args(words[:split])
+    options: list[str] = []
+    if words[0] in ("lab", "present"):
+        from lecturekit.course import serving
+
+        words, options = serving.split(words, ours=[*HELP, "--from"])
+    if words[0] != "lab":
+        record.switch_off()  # these run notebooks too, but not as a student
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the output's encoding may lack a letter of a path
+    arguments = _parser().parse_args(words, argparse.Namespace(options=options))
     try:
-        arguments.run(arguments, words[split:])
+        for line in arguments.run(arguments) or ():
+            print(line, flush=True)
     except OSError as error:
         sys.exit(f"lecturekit: cannot use {error.filename or 'that folder'}: {error.strerror}. Name another path.")
     except ValueError as error:
@@ -31,52 +41,90 @@ def main(argv: Sequence[str] | None = None) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lecturekit", description="A course on local and linear regression.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    jupyter = "Options after that, such as --port 9000 or --no-browser, go to Jupyter."
+    jupyter = "Other options, such as --port 9000 or --no-browser, go to Jupyter."
+    yours = f"your course folder (default: the nearest {folders.NAME})"
+    choice = "a number, a part of a name, or a file"
 
-    lab = commands.add_parser("lab", help="open your copy of the course in JupyterLab (the default)", epilog=jupyter)
-    lab.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=f"where you work (default: {WORK_FOLDER})")
-    lab.set_defaults(run=_lab)
-
-    present = commands.add_parser("present", help="show the demos without code, for a projector", epilog=jupyter)
-    present.add_argument("notebook", nargs="?", default=FLAGSHIP, metavar="NOTEBOOK", help="a number, name or file")
-    present.set_defaults(run=_present)
-
-    for name, run, summary in [
-        ("copy", _copy, "copy the notebooks that DIR lacks; never overwrites"),
-        ("handout", _handout, "write the course as HTML that opens offline"),
-    ]:
-        command = commands.add_parser(name, help=summary)
-        command.add_argument("folder", type=Path, metavar="DIR")
-        command.add_argument("--solved", action="store_true", help="fill in every blank from its key")
+    def add(name: str, run: Callable, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, epilog=epilog)
+        edition = "a folder of an instructor's notebooks, in place of the course's own"
+        command.add_argument("--from", dest="source", type=_path, default=files.SOURCE, metavar="EDITION", help=edition)
         command.set_defaults(run=run)
+        return command
+
+    lab = add("lab", _lab, "open your copy of the course in JupyterLab (the default)", jupyter)
+    update = add("update", _update, "bring your copy to the new edition, with your work in place")
+    for command in (lab, update):
+        command.add_argument("folder", nargs="?", type=_path, metavar="DIR", help=yours)
+
+    progress = add("progress", _progress, "show your standing, or a class's standing and commonest mistakes")
+    progress.add_argument("folders", nargs="*", type=_path, metavar="DIR", help=f"{yours}, or those handed in")
+    progress.add_argument("--csv", type=_path, metavar="FILE", help="also write a row for each student and blank")
+
+    present = add("present", _present, "show the demos without code, for a projector", jupyter)
+    present.add_argument("notebook", nargs="?", metavar="NOTEBOOK", help=choice)
+
+    copy = add("copy", _copy, "copy the notebooks that DIR lacks; never overwrites")
+    handout = add("handout", _handout, "write the course as HTML that opens offline")
+    site = add("site", _site, "write the live course as static files for any web host")
+    assignment = add("homework", _homework, "write an nbgrader source assignment")
+    for command in (copy, handout, site, assignment):
+        command.add_argument("folder", type=_path, metavar="DIR")
+    for command in (copy, handout):
+        command.add_argument("--solved", action="store_true", help="fill in every blank from its key")
+    assignment.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help=f"{choice} (default: all)")
+    assignment.add_argument("--points", type=float, default=homework.POINTS, help="for each blank (default: 1)")
     return parser
 
 
-# Each command imports what it needs, because Jupyter's modules take a second or two to load.
+def _path(text: str) -> Path:
+    return Path(text).expanduser().resolve()
 
 
-def _lab(arguments: argparse.Namespace, options: list[str]) -> None:
-    from lecturekit.course import copying, serving
-
-    folder = arguments.folder or (Path.cwd() if Path.cwd().name == WORK_FOLDER else Path(WORK_FOLDER))
-    print(copying.copy_course(folder.expanduser()), flush=True)
-    serving.lab(folder.expanduser(), options)
+# A command that needs Jupyter's server or its converters imports them itself, because they take a second to load.
 
 
-def _copy(arguments: argparse.Namespace, _options: list[str]) -> None:
-    from lecturekit.course import copying
+def _lab(arguments: argparse.Namespace) -> Iterable[str]:
+    from lecturekit.course import serving
 
-    print(copying.copy_course(arguments.folder.expanduser(), arguments.solved))
+    folder = arguments.folder or folders.nearest()
+    if arguments.source == files.SOURCE and folders.is_from_an_instructor(folder):
+        copying.start_record(folder)
+    else:
+        yield copying.copy_course(folder, source=arguments.source)
+    serving.lab(folder, arguments.options)
 
 
-def _present(arguments: argparse.Namespace, options: list[str]) -> None:
+def _update(arguments: argparse.Namespace) -> Iterable[str]:
+    return updating.update(arguments.folder or folders.nearest(), arguments.source)
+
+
+def _progress(arguments: argparse.Namespace) -> Iterable[str]:
+    return reporting.report(arguments.folders or [folders.nearest()], arguments.csv, arguments.source)
+
+
+def _present(arguments: argparse.Namespace) -> None:
     from lecturekit.course import presenter
 
-    presenter.present(arguments.notebook, options)
+    first = FLAGSHIP if arguments.source == files.SOURCE else str(files.notebooks(arguments.source)[0])
+    presenter.present(arguments.notebook or first, arguments.options, arguments.source)
 
 
-def _handout(arguments: argparse.Namespace, _options: list[str]) -> None:
+def _copy(arguments: argparse.Namespace) -> Iterable[str]:
+    yield copying.copy_course(arguments.folder, arguments.solved, arguments.source)
+
+
+def _handout(arguments: argparse.Namespace) -> Iterable[str]:
     from lecturekit.course import handout
 
-    for line in handout.write(arguments.folder.expanduser(), arguments.solved):
-        print(line, flush=True)
+    return handout.write(arguments.folder, arguments.solved, arguments.source)
+
+
+def _site(arguments: argparse.Namespace) -> Iterable[str]:
+    from lecturekit.course import site
+
+    return site.write(arguments.folder, arguments.source)
+
+
+def _homework(arguments: argparse.Namespace) -> Iterable[str]:
+    return homework.write(arguments.folder, arguments.notebooks, arguments.source, arguments.points)

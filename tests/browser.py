@@ -37,9 +37,6 @@ def server(*command, module="lecturekit"):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, Path(home, "log").open("w") as log:
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         environment = os.environ | {name: str(Path(home, name)) for name in folders} | {"JUPYTER_TOKEN": token}
-        settings = Path(home, "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension")
-        settings.mkdir(parents=True)
-        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         options = ["--no-browser", "--allow-root", "--port", str(port), "--ServerApp.port_retries=0"]
         arguments = [sys.executable, "-m", module, *map(str, command), *options]
         process = subprocess.Popen(arguments, env=environment, stdout=log, stderr=log, stdin=subprocess.DEVNULL)

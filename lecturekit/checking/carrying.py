@@ -28,8 +28,8 @@ def program(function: Function, name: str) -> str:
     return "\n\n".join(parts.values()) + "\n"
 
 
-def load(source: str, name: str) -> Function:
-    """Run a program, and return its function. Tracebacks and `program` can see its lines."""
+def load(source: str, name: str) -> Any:
+    """Run a program, and return what it calls `name`. Tracebacks and `program` can see its lines."""
     filename = f"<your {name} {hashlib.sha256(source.encode()).hexdigest()[:8]}>"
     linecache.cache[filename] = len(source), None, source.splitlines(keepends=True), filename
     namespace: dict[str, Any] = {"__name__": "__main__"}
@@ -45,7 +45,7 @@ def undefined_names(function: Function) -> set[str]:
     while waiting:
         each = waiting.pop()
         if isinstance(each, FunctionType) and each.__globals__ is scope:
-            new = set(_global_names(each.__code__)) - used
+            new = set(global_names(each.__code__)) - used
             used |= new
             waiting += [scope[name] for name in new if name in scope]
     return used - scope.keys()
@@ -58,8 +58,8 @@ def _define(name: str, value: Any, home: str | None, parts: dict[str, str]) -> N
         text = f"import {value.__name__} as {name}"
     elif isinstance(value, FunctionType) and value.__module__ in (home, "__main__"):
         text = _definition(name, value)
-        scope = value.__globals__ | inspect.getclosurevars(value).nonlocals
-        for used in _global_names(compile(text, name, "exec")):
+        scope = {**value.__globals__, **inspect.getclosurevars(value).nonlocals}
+        for used in global_names(compile(text, name, "exec")):
             if used in scope and used not in (*parts, value.__name__, "print"):
                 _define(used, scope[used], home, parts)
     elif callable(value):
@@ -89,8 +89,9 @@ def _constant(name: str, value: Any) -> str:
     return f"import numpy\n{name} = numpy.array({literal})" if isinstance(value, np.ndarray) else f"{name} = {literal}"
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
+def global_names(code: CodeType) -> Iterator[str]:
+    """The names that compiled code looks up outside itself."""
     yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _global_names(constant)
+            yield from global_names(constant)

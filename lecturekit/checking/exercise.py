@@ -119,7 +119,7 @@ class Exercise:
     def _record(self, function: Function, verdict: Verdict) -> None:
         is_own = verdict.status == "correct" and function is not self.reference
         source = carrying.program(function, self.reference.__name__) if is_own else ""
-        mistakes, now = (verdict.mistake,) if verdict.mistake else (), record.now()
+        mistakes, now = (verdict.mistake,) if verdict.mistake else (), record.timestamp()
         record.current.add({self.name: record.Entry(verdict.status, now, mistakes, source, now if source else "")})
         if problem := record.current.problem:
             Note(f"This result could not be saved in `{record.FILE_NAME}`: {problem}.")

@@ -7,7 +7,7 @@ The record is held in memory, and also in `FILE_NAME` if Python started in a fol
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class NewerRecord(ValueError):
 @dataclass(frozen=True)
 class Entry:
     status: Status = "unattempted"  # at the last attempt
-    checked: str = ""  # when that was, as `now` writes it
+    checked: str = ""  # when that was, as a `timestamp`
     mistakes: tuple[str, ...] = ()
     source: str = ""  # a program that defines the last function that passed
     passed: str = ""  # when that was
@@ -36,8 +36,9 @@ class Entry:
 Entries = dict[str, Entry]  # by the blank's name
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+def timestamp(when: datetime | None = None) -> str:
+    """A time in UTC, by default the present, written so that later ones sort later."""
+    return (when or datetime.now(UTC)).isoformat(timespec="microseconds")
 
 
 def merge(one: Mapping[str, Entry], other: Mapping[str, Entry]) -> Entries:
@@ -72,7 +73,7 @@ def _entry(values: dict) -> Entry:
     texts = [entry.checked, entry.source, entry.passed, *entry.mistakes]
     if entry.status not in SIGNS or not isinstance(entry.mistakes, list) or any(type(t) is not str for t in texts):
         raise TypeError
-    return entry
+    return replace(entry, mistakes=tuple(entry.mistakes))
 
 
 def save(path: Path, entries: Mapping[str, Entry]) -> None:
@@ -115,6 +116,12 @@ class Record:
                 self.problem = ""
             except (OSError, ValueError, NotImplementedError) as error:  # the last: a file system without locks
                 self.problem = _reason(error)
+
+
+def switch_off() -> None:
+    """From now on neither this process nor a kernel that it starts reads or writes a record's file."""
+    os.environ[SWITCH] = "off"
+    current.path = None
 
 
 def _reason(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """How far a student is, in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from lecturekit.checking import record
 from lecturekit.checking.exercise import Exercise
@@ -29,15 +29,20 @@ def course_progress(outline: Outline) -> Note:
 
 def overview(outline: Outline, entries: Mapping[str, Entry]) -> list[str]:
     """The count of correct blanks, and then a line for each notebook."""
-    listed = [name for names in outline.values() for name in names]
-    others = [name for name in entries if name not in listed]
-    statuses = {name: entries.get(name, Entry()).status for name in [*listed, *others]}
+    outline = with_others(outline, entries)
+    statuses = {name: entries.get(name, Entry()).status for names in outline.values() for name in names}
     rows = [
         f"{notebook.replace('_', ' ')}: " + ", ".join(f"{SIGNS[statuses[name]]} {name}" for name in names)
-        for notebook, names in {**outline, "other blanks": others}.items()
+        for notebook, names in outline.items()
         if names
     ]
     return [f"{[*statuses.values()].count('correct')} of {len(statuses)} correct", *rows]
+
+
+def with_others(outline: Outline, attempted: Iterable[str]) -> Outline:
+    """The outline, and then the attempted blanks that it lacks, such as an instructor's own."""
+    listed = {name for names in outline.values() for name in names}
+    return {**outline, "other blanks": [name for name in attempted if name not in listed]}
 
 
 def _caveat() -> str:

@@ -1,12 +1,15 @@
 import errno
-import shutil
+import io
+import os
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from lecturekit import cli
-from lecturekit.course import files, presenter, serving
+from lecturekit.checking import record
+from lecturekit.course import files, folders, serving
 
 NAMES = [path.name for path in files.notebooks()]
 
@@ -19,7 +22,7 @@ def launches(monkeypatch):
 
 
 def listing(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.iterdir() if path.name != record.FILE_NAME)
 
 
 def test_a_copy_is_whole_and_never_overwrites(tmp_path, capsys):
@@ -36,16 +39,17 @@ def test_a_copy_is_whole_and_never_overwrites(tmp_path, capsys):
     assert "newer" not in capsys.readouterr().out
 
 
-def test_an_upgrade_is_announced_but_a_students_own_edits_are_not(tmp_path, monkeypatch, capsys, launches):
-    monkeypatch.setattr(files, "SOURCE", Path(shutil.copytree(files.SOURCE, tmp_path / "release")))
-    cli.main(["copy", str(mine := tmp_path / "mine")])
-    for path in (mine / NAMES[0], mine / NAMES[1], files.SOURCE / NAMES[1]):
+def test_an_upgrade_is_announced_but_a_students_own_edits_are_not(tmp_path, capsys, launches):
+    edition, mine = tmp_path / "edition", tmp_path / "mine"
+    cli.main(["copy", str(edition)])
+    cli.main(["copy", str(mine), "--from", str(edition)])
+    for path in (mine / NAMES[0], mine / NAMES[1], edition / NAMES[1]):
         notebook = nbformat.read(path, 4)
         notebook.cells[0].source += f" Edited in {path.parent.name}."
         nbformat.write(notebook, path)
     before = (mine / NAMES[1]).read_bytes()
-    cli.main(["lab", str(mine)])
-    assert f"newer edition of {NAMES[1]}. Your copy is untouched." in capsys.readouterr().out
+    cli.main(["lab", str(mine), "--from", str(edition)])
+    assert "newer edition of 1 of them" in capsys.readouterr().out
     assert (mine / NAMES[1]).read_bytes() == before
 
 
@@ -64,7 +68,7 @@ def test_a_failed_write_leaves_nothing_behind_and_says_one_line(tmp_path, monkey
     assert listing(tmp_path) == []
 
 
-@pytest.mark.parametrize("command", ["copy", "lab", "handout"])
+@pytest.mark.parametrize("command", ["copy", "lab", "handout", "update", "homework"])
 def test_a_file_is_not_a_folder(tmp_path, command):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(SystemExit, match=r"^lecturekit: .*file"):
@@ -78,6 +82,9 @@ def test_a_file_is_not_a_folder(tmp_path, command):
         (["--no-browser"], "my-course", ["--no-browser"]),
         (["lab", "--port", "9000"], "my-course", ["--port", "9000"]),
         (["lab", "here", "--port", "9000"], "here", ["--port", "9000"]),
+        (["lab", "--port", "9000", "here"], "here", ["--port", "9000"]),
+        (["--no-browser", "here", "--port=9000"], "here", ["--no-browser", "--port=9000"]),
+        (["--ServerApp.port", "9000", "-y", "here"], "here", ["--ServerApp.port", "9000", "-y"]),
     ],
 )
 def test_options_go_to_jupyter(tmp_path, monkeypatch, launches, words, folder, options):
@@ -88,11 +95,57 @@ def test_options_go_to_jupyter(tmp_path, monkeypatch, launches, words, folder, o
 
 
 @pytest.mark.parametrize("choice", ["3", "03", "boundary", "Boundary bias", "03_boundary_bias.ipynb"])
-def test_the_presenter_finds_a_notebook_by_number_or_name(choice):
-    assert presenter.find(choice).name == "03_boundary_bias.ipynb"
+def test_a_notebook_is_found_by_number_or_name(choice):
+    assert files.find(choice).name == "03_boundary_bias.ipynb"
 
 
 @pytest.mark.parametrize("choice", ["99", "regression", __file__])
 def test_the_presenter_explains_a_bad_choice(choice):
     with pytest.raises(SystemExit, match=r"Choose from|not a notebook"):
         cli.main(["present", choice])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--LabApp.extension_manager=pypi"], ["--notebook-dir", "there"], ["--ServerApp.use_redirect_file", "True"]],
+)
+def test_a_users_option_takes_the_place_of_ours(tmp_path, monkeypatch, options):
+    monkeypatch.setattr(os, "environ", {})
+    ours = serving.shared_options(tmp_path, [], {"LabApp.extension_manager": "readonly"})
+    both = serving.shared_options(tmp_path, options, {"LabApp.extension_manager": "readonly"})
+    assert both[len(ours) - 1 :] == options
+
+
+@pytest.mark.parametrize("place", [".", "docs", "docs/deeper", "my-course", "my-course/data"])
+def test_the_first_course_is_found_from_a_subfolder(tmp_path, monkeypatch, launches, place):
+    (tmp_path / "my-course").mkdir()
+    (tmp_path / place).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(tmp_path / place)
+    cli.main(["lab"])
+    assert launches == [(tmp_path.resolve() / "my-course", [])]
+
+
+def test_a_first_start_from_a_subfolder_puts_the_course_at_the_root_of_the_clone(tmp_path, monkeypatch, launches):
+    monkeypatch.setattr(files, "CHECKOUT", tmp_path.resolve())
+    (tmp_path / "docs").mkdir()
+    monkeypatch.chdir(tmp_path / "docs")
+    cli.main(["lab"])
+    assert listing(tmp_path / "my-course") == NAMES
+
+
+def test_a_letter_that_the_output_lacks_does_not_stop_the_start(tmp_path, monkeypatch, launches):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    cli.main(["lab", str(tmp_path / "Łukasz")])
+    assert launches == [(tmp_path.resolve() / "Łukasz", [])]
+
+
+def test_the_course_opens_where_the_student_stopped(tmp_path):
+    cli.main(["copy", str(tmp_path)])
+    assert folders.last_worked_on(tmp_path).name == NAMES[0]
+    notebook = files.read(tmp_path / NAMES[3])
+    next(cell for cell in notebook.cells if cell.cell_type == "code").execution_count = 1
+    files.write(tmp_path / NAMES[3], notebook)
+    os.utime(tmp_path / NAMES[3], (1e9, 1e9))
+    assert folders.last_worked_on(tmp_path).name == NAMES[3]
+    record.save(tmp_path / record.FILE_NAME, {"LLR": record.Entry("wrong", record.timestamp())})
+    assert folders.last_worked_on(tmp_path).name == "05_locally_linear_regression.ipynb"
