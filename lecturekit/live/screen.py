@@ -19,13 +19,15 @@ SANDBOX_HINT = "Drag a point, or click the panel to add one. A double click or t
 
 
 class Screen:
-    """`axes_for(width)` gives the axes for one of the `widths`.
+    """`axes_for(width)` gives the axes for one of the `widths`. `remedy` says how to bring in a mended function.
 
     A control's *position* is the index of its option if it is a slider or a choice, and otherwise its value.
     """
 
-    def __init__(self, demo: Demo, axes_for: Callable[[int], Axes], widths: Sequence[int] = WIDTHS) -> None:
-        self.demo, self.axes_for, self.widths = demo, axes_for, widths
+    def __init__(
+        self, demo: Demo, axes_for: Callable[[int], Axes], widths: Sequence[int] = WIDTHS, remedy: str = ""
+    ) -> None:
+        self.demo, self.axes_for, self.widths, self.remedy = demo, axes_for, widths, remedy
         self.axes: Axes | None = None
         self.boxes: list[Box] = []
         self._axes_are_new, self._refusal = False, ""
@@ -182,8 +184,9 @@ class Screen:
     def _notes(self) -> str:
         demo = self.demo
         hint = SANDBOX_HINT if any(pen.add for pen in demo.pens) else ""
+        remedy = self.remedy if any(plugin.is_offered and not plugin.function for plugin in demo.uses) else ""
         notes = [("p", "lk-problem", problem) for problem in [*demo.problems, self._refusal]]
-        notes += [("p", "lk-credit", f"{hint} {demo.credit}".strip()), ("pre", "lk-printed", demo.printed)]
+        notes += [("p", "lk-credit", f"{hint} {demo.credit} {remedy}".strip()), ("pre", "lk-printed", demo.printed)]
         return "".join(f'<{tag} class="{kind}">{html.escape(text)}</{tag}>' for tag, kind, text in notes if text)
 
 

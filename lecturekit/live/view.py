@@ -22,6 +22,7 @@ from lecturekit.live.screen import Json, Screen
 ANY_WIDTH = range(280, 1501, 20)
 TRAITS = {"slider": "index", "choice": "index", "toggle": "value"}  # where each kind of widget keeps its position
 GROUPS = {"slider": "controls", "choice": "controls", "toggle": "toggles", "counter": "buttons"}
+REMEDY = "Once yours passes its check, run this cell again."
 STILL_NOTE = "This is a still. Choose Run ▸ Run All Cells to bring it to life."
 # JupyterLab puts an error in place of a widget whose kernel has gone. The still is there instead.
 HIDE_DEAD_WIDGET = (
@@ -47,7 +48,7 @@ class View:
     stills = True
 
     def __init__(self, demo: Demo) -> None:
-        self.demo, self.screen = demo, Screen(demo, partial(draw_axes, demo), ANY_WIDTH)
+        self.demo, self.screen = demo, Screen(demo, partial(draw_axes, demo), ANY_WIDTH, REMEDY)
         self.controls: dict[str, widgets.Widget] = {}
         self._listening = True
         self._traits = {c["name"]: TRAITS[c["kind"]] for c in self.screen.controls() if c["kind"] in TRAITS}

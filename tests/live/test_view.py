@@ -5,7 +5,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
-from lecturekit.live import Choice, Counter, Demo, Slider, Toggle
+from lecturekit.live import Choice, Counter, Demo, Plugin, Slider, Toggle
 from lecturekit.live.view import View
 from tests.live.examples import UNIT, make
 
@@ -30,6 +30,12 @@ def test_each_button_draws_one_frame_and_the_widgets_follow():
     expected = [(4, "p", False, 0), (4, "q", True, 0), (7, "q", True, 0), (7, "q", True, 1), (4, "p", False, 0)]
     assert [tuple(call.values()) for call in calls] == expected
     assert view.controls["a"].label == "4"
+
+
+def test_a_figure_that_waits_for_a_blank_says_what_to_run():
+    for function, is_told in [(lambda: ..., True), (lambda: 2, False), (None, False)]:
+        screen = View(make(uses=[Plugin(function, lambda: 1, ())])).screen
+        assert ("run this cell again" in screen.still()) == is_told
 
 
 def test_a_value_set_between_two_stops_is_the_readout(shell):
