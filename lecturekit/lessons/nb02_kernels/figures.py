@@ -66,7 +66,7 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
             Panel("The shares of the weight add up to 1", "x", "share", (-0.02, 1.02), (-0.05, 1.08)),
         ],
         {
-            "sigma": Slider("σ", 0.024, 0.3, 0.04, step=0.002),
+            "sigma": Slider("σ", 0.024, 3.0, 0.04, log=True),
             "x0": Slider("query x₀", 0.0, 1.0, 0.4, step=0.01),
             "kernel": Choice("kernel", list(lk.KERNELS), "gaussian"),
             "seed": Counter(),
@@ -74,6 +74,7 @@ def kernel_weights(nadaraya_watson: Function | None = None, **start: Any) -> Dem
         presets={
             "Narrow": usual | {"sigma": 0.024, "x0": 0.5},
             "Wide": usual | {"sigma": 0.2, "x0": 0.5},
+            "Enormous": usual | {"sigma": 3.0, "x0": 0.5},
             "At the edge": usual | {"sigma": 0.1, "x0": 0.0},
         },
         start=start,

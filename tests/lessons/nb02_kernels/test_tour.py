@@ -1,9 +1,10 @@
 import numpy as np
+import pytest
 from scipy import stats
 
 from lecturekit import datasets, demos
 from tests.lessons.quoted import quoted
-from tests.lessons.touring import click, drag
+from tests.lessons.touring import click, curve, drag
 
 
 def test_the_shares_of_the_weight():
@@ -17,6 +18,9 @@ def test_the_shares_of_the_weight():
         assert f"the estimate is {estimates[-1]}" in click(demo, preset)
         assert f"has {shares[-1]} of the weight" in demo.caption
     quoted("02", rf"from {shares[0]} at $\sigma = 0.024$ to {shares[1]}", "falls from {} to {}".format(*estimates))
+
+    click(demo, "Enormous")
+    assert curve(demo, "Nadaraya–Watson")[:, 1] == pytest.approx(np.full(201, y.mean()), abs=0.005)
 
     demo.reset()
     demo.set(kernel="epanechnikov")
