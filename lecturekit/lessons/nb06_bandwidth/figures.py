@@ -36,7 +36,7 @@ def bandwidth_tradeoff(**start: Any) -> Demo:
     def parts(S: Array) -> Array:
         """The bias², and the variance for noise of variance 1."""
         bias = S @ f(np.linspace(0, 1, S.shape[1])) - f(at)
-        return np.trapezoid([bias**2, np.vecdot(S, S)], at)
+        return np.array([np.trapezoid(bias**2, at), np.trapezoid(np.vecdot(S, S), at)])
 
     curves = {n: np.array([parts(smoother(n, sigma)) for sigma in sigmas]) for n in sizes}
 
