@@ -1,6 +1,6 @@
 """Five students on one JupyterHub, on loopback, dragging σ at once.
 
-Run `python -m benchmarks.classroom BIN`, where BIN is the `bin` folder of the environment in docs/teaching.md. It
+Run `python -m benchmarks.classroom BIN`, where BIN is the `bin` folder of the environment in docs/class.md. It
 uses that page's settings, with a throwaway password and home folders in place of real accounts.
 """
 
@@ -24,8 +24,8 @@ DRAG = """() => {
   const demo = document.querySelector(".lk-demo"), slider = demo.querySelector(".noUi-target").noUiSlider;
   let i = 0;
   window.frameCount = 0;
-  demo.querySelector("img").addEventListener("load", () => window.frameCount++);
-  setInterval(() => slider.set(0.04 + 0.008 * Math.abs((i++ % 60) - 30)), 33);
+  new MutationObserver(() => frameCount++).observe(demo.querySelector(".lk-marks"), {subtree: true, attributes: true});
+  setInterval(() => slider.set(10 + 4 * Math.abs((i++ % 60) - 30)), 33);
 }"""
 
 
@@ -72,7 +72,7 @@ def _join(chromium: Browser, port: int, name: str, password: str) -> Page:
     page.get_by_label("Password").fill(password)
     page.get_by_role("button", name="Sign in").click()
     browser.run_all(page)
-    browser.reveal(page, page.locator(".lk-demo"))
+    browser.reveal(page, page.locator(".lk-marks"))
     return page
 
 

@@ -6,7 +6,7 @@ from jupyter_client.manager import start_new_kernel
 from benchmarks.timing import table
 
 CELL = "demo = demos.boundary_bias(); demo"
-MOVES = "for i in range(200): demo.view.controls['sigma'].value = 0.02 + 0.001 * i"
+MOVES = "for i in range(200): demo.view.controls['sigma'].index = i % 140"
 
 
 def report() -> None:

@@ -1,68 +1,38 @@
-"""The flagship's starting figure in ordinary matplotlib, as one would write it for `interact` and for ipympl."""
-
-from collections.abc import Callable
+"""The flagship's starting figure in ordinary matplotlib with fixed margins, as one would write it for `interact`."""
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
-from IPython.display import display
-from matplotlib.figure import Figure
 
 import lecturekit as lk
-from lecturekit import datasets
 from lecturekit.datasets import wave
 
-X, Y = datasets.sample(wave, 100, 0.08)
-GRID = np.linspace(0, 1, 201)
+X, GRID = np.linspace(0, 1, 100), np.linspace(0, 1, 101)
+SAMPLES = wave(X)[:, None] + 0.08 * np.random.default_rng(0).normal(size=(100, 10))
+AVERAGE = lk.local_average(X, wave(X), GRID, 0.15)
 
 
 def with_interact() -> None:
-    def draw(sigma: float) -> None:
-        _figure()[1](sigma)
-        plt.show()
-
-    widgets.interact(draw, sigma=_slider())
+    widgets.interact(_draw, sigma=widgets.FloatSlider(0.15, min=0.02, max=0.3, step=0.002))
 
 
-def with_ipympl() -> None:
-    with plt.ioff():
-        figure, update = _figure()
-    slider = _slider()
-    update(slider.value)
-    slider.observe(lambda change: (update(change.new), figure.canvas.draw_idle()), "value")
-    display(widgets.VBox([slider, figure.canvas]))
-
-
-def _slider() -> widgets.FloatSlider:
-    return widgets.FloatSlider(0.15, min=0.02, max=0.3, step=0.002)
-
-
-def _figure() -> tuple[Figure, Callable[[float], None]]:
-    """The figure, and a function that moves whatever depends on σ."""
-    figure, (top, bottom) = plt.subplots(2, figsize=(8.6, 4.86), dpi=100, height_ratios=[1.8, 1])
-    figure.subplots_adjust(0.09, 0.17, 0.99, 0.94, hspace=0.25)
-    top.set(title="At an edge, every neighbour lies on one side", ylabel="y", xlim=(-0.02, 1.02), ylim=(-0.2, 1.35))
-    top.tick_params(labelbottom=False)
-    bottom.set(title="The exact bias", xlabel="x", ylabel="bias", xlim=(-0.02, 1.02), ylim=(-0.66, 0.4))
-    (window,) = top.fill([0], [0], alpha=0.5, label="window")
-    top.plot(X, Y, ".", color="grey", label="data")
-    active = top.scatter(X, Y, color="black")
-    top.plot(GRID, wave(GRID), "k--", label="truth f")
-    top.plot(GRID, lk.local_average(X, Y, GRID, 0.15), "g-o", markevery=[0], label="local average")
-    bottom.plot(GRID, lk.local_average(X, wave(X), GRID, 0.15) - wave(GRID), "g-o", markevery=[0])
-    (fit,) = top.plot(GRID, GRID, "r-.o", markevery=[0], label="Nadaraya–Watson")
-    (bias,) = bottom.plot(GRID, GRID, "r-.o", markevery=[0])
-    left, right = bottom.axvspan(0, 0, color="yellow", label="boundary zone"), bottom.axvspan(1, 1, color="yellow")
-    for line in (top.axvline, bottom.axvline, bottom.axhline):
-        line(0, color="grey")
-    figure.legend(loc="lower center", ncols=6, frameon=False)
-
-    def update(sigma: float) -> None:
-        window.set_xy(np.c_[np.r_[0, GRID], np.r_[0, 0.35 * np.maximum(1 - (GRID / sigma) ** 2, 0)] - 0.2])
-        active.set_sizes(36 * np.maximum(1 - (X / sigma) ** 2, 0))
-        fit.set_ydata(lk.nadaraya_watson(X, Y, GRID, sigma, "epanechnikov"))
-        bias.set_ydata(lk.nadaraya_watson(X, wave(X), GRID, sigma, "epanechnikov") - wave(GRID))
-        left.set_width(sigma)
-        right.set_width(-sigma)
-
-    return figure, update
+def _draw(sigma: float) -> None:
+    figure, (fits, misses) = plt.subplots(1, 2, figsize=(9.6, 3.5), dpi=100)
+    figure.subplots_adjust(0.07, 0.24, 0.99, 0.92, wspace=0.22)
+    fits.set(title="The mean fit misses at the edges", xlabel="x", ylabel="y", ylim=(-0.1, 1.22))
+    misses.set(title="Noise scatters, bias shifts", xlabel="x", ylabel="estimate − truth", ylim=(-0.33, 0.27))
+    smoother = lk.smoother_matrix(X, GRID, sigma, "epanechnikov", degree=0)
+    mean, truth = smoother @ wave(X), wave(GRID)
+    fits.plot(X, SAMPLES[:, 0], ".", color="grey")
+    fits.fill_between(GRID, -0.1, 0.2 * np.maximum(1 - (GRID / sigma) ** 2, 0) - 0.1, label="window")
+    for ax, zero in [(fits, 0 * truth), (misses, truth)]:
+        ax.plot(GRID, truth - zero, "k--", label="truth f")
+        ax.plot(GRID, smoother @ SAMPLES - zero[:, None], "r", linewidth=0.5, alpha=0.5)
+        ax.plot(GRID, AVERAGE - zero, "g", label="local average")
+        ax.plot(GRID, mean - zero, "r-.", linewidth=3, label="Nadaraya–Watson")
+        ax.plot([0, 0], [truth[0] - zero[0], mean[0] - zero[0]], "r", linewidth=7)
+        ax.axvline(0, color="grey")
+    misses.plot([0, sigma, np.nan, 1 - sigma, 1], [-0.32] * 5, "y", linewidth=7)
+    misses.text(0.12, 0.16, f"bias {mean[0] - truth[0]:+.3f}")
+    figure.legend(*fits.get_legend_handles_labels(), loc="lower center", ncols=4, frameon=False)
+    plt.show()

@@ -29,7 +29,7 @@ def report() -> None:
             page.goto(url())
             browser.run_all(page)
             running = time.perf_counter() - started
-            page.locator(".lk-figure").first.wait_for(state="attached")
+            page.locator(".lk-marks").first.wait_for(state="attached")
             done = time.perf_counter() - started
     print(f"`lecturekit lab`: server at {serving:.1f} s, Run All clicked at {running:.1f} s, picture at {done:.1f} s")
 

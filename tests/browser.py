@@ -31,15 +31,18 @@ def free_port():
 
 
 @contextmanager
-def server(*command, module="lecturekit"):
-    """Run `lecturekit COMMAND` with settings of its own, and yield a function from a path to its URL with the token."""
+def server(*command, module="lecturekit", tree=Path(__file__).parent.parent):
+    """Run that tree's `lecturekit COMMAND` with settings of its own. Yields a function from a path to its URL."""
     port, token = free_port(), secrets.token_hex()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, Path(home, "log").open("w") as log:
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         environment = os.environ | {name: str(Path(home, name)) for name in folders} | {"JUPYTER_TOKEN": token}
+        environment["PYTHONPATH"] = str(tree)
         options = ["--no-browser", "--allow-root", "--port", str(port), "--ServerApp.port_retries=0"]
         arguments = [sys.executable, "-m", module, *map(str, command), *options]
-        process = subprocess.Popen(arguments, env=environment, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            arguments, cwd=home, env=environment, stdout=log, stderr=log, stdin=subprocess.DEVNULL
+        )
 
         def url(path=""):
             return f"http://127.0.0.1:{port}/{path}?token={token}"

@@ -35,4 +35,4 @@ def serve(folder: Path, first: str, options: list[str]) -> None:
     config.MappingKernelManager.cull_idle_timeout = 45  # for a page that could not say that it was closing
     config.MappingKernelManager.cull_interval = 5
     config.VoilaConfiguration.show_tracebacks = True
-    ServerApp.launch_instance([*serving.shared_options(folder), *options], config=config)
+    ServerApp.launch_instance(serving.shared_options(folder, options), config=config)

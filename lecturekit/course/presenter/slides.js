@@ -3,7 +3,7 @@
 const bar = /** @type {HTMLElement} */ (document.querySelector(".lk-bar"));
 const links = [...bar.querySelectorAll("a")];
 const here = links.findIndex((link) => link.hasAttribute("aria-current"));
-const SHOWS = /widget-view\+json|application\/vnd\.jupyter\.(error|stderr)"[^]*Traceback|"output_type": ?"error"/;
+const SHOWS = /widget-view\+json|"output_type": ?"error"/;
 
 /** A slide for each cell that showed a widget or failed. */
 const slides = [...document.querySelectorAll(".lk-slide")].flatMap((texts) => {
@@ -53,7 +53,7 @@ function tab(/** @type {number} */ direction) {
   const stops = [...steps[at].slide.cell.querySelectorAll("button, input, select, .noUi-handle")].filter((stop) =>
     stop.checkVisibility({ visibilityProperty: true }),
   );
-  const now = stops.findIndex((stop) => stop === document.activeElement);
+  const now = stops.indexOf(/** @type {Element} */ (document.activeElement));
   const next = stops.at(now < 0 ? Math.min(direction, 0) : (now + direction) % stops.length);
   /** @type {HTMLElement | undefined} */ (next)?.focus();
 }
@@ -82,6 +82,7 @@ async function rescue() {
 // Voilà asks for its kernel's shutdown as the page closes. That needs this cookie, which only other pages would set.
 if (!/\b_xsrf=/.test(document.cookie)) {
   const token = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs https
   document.cookie = `_xsrf=${token.join("")}; path=/; SameSite=Strict`;
 }
 

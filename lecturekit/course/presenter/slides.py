@@ -11,7 +11,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from lecturekit.course import cells
 from lecturekit.course.typesetting import markdown
 
-ANSWER = re.compile(r"<details>\s*<summary>Answer</summary>(.*?)</details>", re.DOTALL)
 PRACTICE = re.compile(r"^ex\.(practice|review)\(")
 SET_UP = "import os\nfrom lecturekit.live.view import View\nView.stills = False\nos.chdir({home!r})"
 
@@ -32,9 +31,10 @@ def _slide(before: NotebookNode | None, cell: NotebookNode, after: NotebookNode 
     """The answer is folded into the prediction above the demo, or into the cell below it."""
     texts = {}
     if before and cells.is_prediction(before):
-        texts["question"] = ANSWER.sub("", before.source)
-        if answer := ANSWER.search(before.source) or (after and ANSWER.match(after.source)):
-            texts["answer"] = answer[1]
+        texts["question"] = cells.FOLDED_ANSWER.sub("", before.source)
+        below = after.source if after and cells.is_answer(after) else ""
+        if answer := cells.FOLDED_ANSWER.search(before.source + below):
+            texts["answer"] = answer[0].partition("</summary>")[2].removesuffix("</details>")
     calls = re.findall(r"^(?:\w+ = )?(?:\w+\.)*(\w+)\(", cell.source, re.MULTILINE)
     name = cells.demo_of(cell) or (calls[-1] if calls else "demo")
     parts = "".join(f'<section class="lk-{part}">{markdown(text)}</section>' for part, text in texts.items())
