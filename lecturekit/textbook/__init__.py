@@ -4,7 +4,7 @@
     least_squares  00, 01, 04  the best constant, polynomial and weighted fit; most of the rest builds on the last
     kernels        02          the profiles D(t), and the kernel k_σ that is made from one
     local          01–03, 05   the local average, Nadaraya–Watson and its bias, and locally linear regression
-    validation     06, 09      leave-one-out error, and K-fold cross-validation
+    validation     06, 09      bias and variance, leave-one-out error, and K-fold cross-validation
     linear         07          the normal equations, the hat matrix, and the likelihood
     descent        08          gradients, gradient descent and its step limit, and minibatches
     bases          09          polynomials, Gaussian bumps and splines as design matrices

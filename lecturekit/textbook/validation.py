@@ -1,4 +1,4 @@
-"""Choosing between fits by their error on points that they have not seen.
+"""A fit's error: its two parts, and how to estimate it from points that the fit has not seen.
 
 Guess each of three values by the mean of the other two, and the misses are −3, 0 and 3:
 
@@ -12,6 +12,11 @@ array([-3.,  0.,  3.])
 import numpy as np
 
 from lecturekit.inputs import Array, Function
+
+
+def bias_and_variance(S: Array, f: Function, x: Array, queries: Array, v: float) -> tuple[Array, Array]:
+    """Both, at each query, for the estimates S @ y, when y = f(x) + independent noise of variance v."""
+    return S @ f(x) - f(queries), v * np.sum(S**2, axis=1)
 
 
 def leave_one_out_error(S: Array, y: Array) -> float:

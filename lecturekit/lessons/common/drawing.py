@@ -5,17 +5,11 @@ import numpy as np
 from lecturekit.inputs import Array
 from lecturekit.lessons.common import palette
 from lecturekit.live import Pen
-from lecturekit.regression.records import Fit
 
 
 def with_ones(x: Array) -> Array:
     """The design matrix: a column of ones, then `x`."""
     return np.column_stack([np.ones(len(x)), x])
-
-
-def parameters(fit: Fit) -> Array:
-    """θ: the intercept, then the slopes."""
-    return np.append(fit.intercept, fit.coef)
 
 
 def zero_line(pen: Pen) -> None:

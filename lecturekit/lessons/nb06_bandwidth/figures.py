@@ -35,8 +35,8 @@ def bandwidth_tradeoff(**start: Any) -> Demo:
 
     def parts(S: Array) -> Array:
         """The bias², and the variance for noise of variance 1."""
-        bias = S @ f(np.linspace(0, 1, S.shape[1])) - f(at)
-        return np.array([np.trapezoid(bias**2, at), np.trapezoid(np.vecdot(S, S), at)])
+        bias, variance = validation.bias_and_variance(S, f, np.linspace(0, 1, S.shape[1]), at, 1)
+        return np.array([np.trapezoid(bias**2, at), np.trapezoid(variance, at)])
 
     curves = {n: np.array([parts(smoother(n, sigma)) for sigma in sigmas]) for n in sizes}
 
