@@ -1,4 +1,4 @@
-"""Outliers as a second Gaussian, fitted by expectation–maximisation (EM)."""
+"""Outliers as a second Gaussian, fitted by expectation–maximisation (EM). Read textbook/robust.py first."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 
 from lecturekit import inputs
 from lecturekit.inputs import Array
-from lecturekit.regression.linear import log_normal, orthonormalise, solve
+from lecturekit.regression.linear import log_normal, solve
+from lecturekit.regression.rank import orthonormalise
 from lecturekit.regression.records import record, verdict
 from lecturekit.regression.robust import RobustFit, RobustHistory, bisquare_weight
-from lecturekit.regression.robust_start import Centred, s_estimate
+from lecturekit.regression.robust_floors import Centred
+from lecturekit.regression.robust_start import s_estimate
 
 PATIENCE = 100  # steps to find outliers in; on clean data EM would creep on for thousands
 
@@ -45,16 +47,18 @@ def outlier_mixture(
     The E step is wᵢ = aᵢ/(aᵢ + bᵢ). The M step fits the line and σ with the weights w, and μ and σ_huge with 1 − w.
     It starts from a "robust" fit or from "least_squares", and stops when no weight moves by more than `tol`.
 
-    ℓ is unbounded, so σ and σ_huge have fixed floors: 0.1 and 3 times the robust scale of the noise. And a second
-    Gaussian always raises ℓ a little: unless it gains more than chance would, the answer is least squares, with p = 1.
-    The history's loss is −ℓ, which never rises.
+    ℓ is unbounded, so σ and σ_huge have floors: 0.1 and 3 times the robust scale of the noise, and for σ half a step
+    of a discrete y. And a second Gaussian always raises ℓ a little: unless it gains more than chance would, the answer
+    is least squares, with p = 1. The history's loss is −ℓ, which never rises.
     """
-    data = Centred(*inputs.data(x, y))
+    data = Centred(x, y)
     tol, max_steps = inputs.positive(tol, "tol", or_zero=True), inputs.count(max_steps, "max_steps")
     inputs.one_of(start, "start", ["robust", "least_squares"])
     points, targets, n = data.x, data.y, len(data.y)
     robust_level, robust_coef, noise = s_estimate(data)
-    floors = max(0.1 * noise, data.rounding(robust_coef)), 3 * noise
+    grain = data.graininess(targets - robust_level - points @ robust_coef)
+    noise = max(noise, grain)
+    floors = max(0.1 * noise, data.rounding(robust_coef), grain / 2), 3 * noise
     clean = _em_step(points, targets, np.ones(n), *floors)
     chance = _chance_gain(n, orthonormalise(points)[1].shape[1] + 1)
     converged = False
@@ -71,9 +75,8 @@ def outlier_mixture(
         w = bisquare_weight((targets - level - points @ coef) / scale)
         for step in range(max_steps + 1):
             yield (state := _em_step(points, targets, w, *floors))
-            converged = bool(
-                np.abs(state.weights - w).max() <= tol + min(data.rounding(state.coef) / state.sigma, 1e-4)
-            )
+            wobble = min(data.rounding(state.coef) / state.sigma, 1e-4)  # what rounding alone does to a weight
+            converged = bool(np.abs(state.weights - w).max() <= tol + wobble)
             if converged or (step >= PATIENCE and not convincing(state)):
                 return
             w = state.weights
@@ -93,7 +96,7 @@ def outlier_mixture(
 
 
 def _em_step(x: Array, y: Array, w: Array, least_sigma: float, least_huge: float) -> _State:
-    """An M step from the weights w, and then an E step."""
+    """The textbook's `m_step` and then its `e_step`: with floors, at any rank, and in logarithms to avoid 0/0."""
     level, coef = solve(x, y, w)
     r, rest = y - level - x @ coef, 1 - w
     sigma = max(np.sqrt(w @ r**2 / w.sum()), least_sigma)

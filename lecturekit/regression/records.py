@@ -49,31 +49,6 @@ class IterativeFit(Fit):
     history: History = field(repr=False)
 
 
-@dataclass(frozen=True, eq=False)
-class Path:
-    """One fit a penalty: row k of `coefs` and of `intercepts` belongs to `lams[k]`."""
-
-    lams: Array
-    intercepts: Array
-    coefs: Array
-
-
-@dataclass(frozen=True, eq=False)
-class ValidatedPath(Path):
-    """A path with each penalty's mean squared error on held-out rows, the best penalty `lam`, and its `fit`."""
-
-    errors: Array
-    lam: float
-    fit: Fit
-
-
-def validated(path: Path, errors: Array, columns: tuple[str, ...] | None) -> ValidatedPath:
-    """Choose the penalty of least error, and the largest among equals."""
-    best = np.argmax(np.where(errors <= errors.min() * (1 + 1e-12), path.lams, -1))
-    fit = Fit(float(path.intercepts[best]), path.coefs[best], columns)
-    return ValidatedPath(path.lams, path.intercepts, path.coefs, errors, float(path.lams[best]), fit)
-
-
 def record(states: Iterable[tuple[Any, ...]]) -> list[NDArray[Any]]:
     """Run an iteration, and return the step numbers and then one array for each item of its states.
 

@@ -1,4 +1,4 @@
-"""Robust regression: weigh each row by how well it fits, refit, and repeat."""
+"""Robust regression: weigh each row by how well it fits, refit, and repeat. Read textbook/robust.py first."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -10,7 +10,8 @@ from lecturekit import inputs
 from lecturekit.inputs import Array
 from lecturekit.regression.linear import solve
 from lecturekit.regression.records import History, IterativeFit, record, verdict
-from lecturekit.regression.robust_start import QUARTILE, Centred, median, s_estimate
+from lecturekit.regression.robust_floors import Centred, median
+from lecturekit.regression.robust_start import QUARTILE, s_estimate
 
 HUBER, BISQUARE = 1.345, 4.685  # each gives 95% of the efficiency of least squares under Gaussian noise
 Function = Callable[[Array], Array]
@@ -61,9 +62,11 @@ def robust_regression(
     x captures it. From start="robust", a φ that ignores gross errors, like the bisquare, keeps the start's s and
     escapes. Huber's φ does not ignore them, and is captured from every start.
 
+    Where most y are tied, as ratings and counts are, s is kept large enough that one step of y is no outlier.
+
     The history's loss is Σρ, and its log-likelihood −Σρ − n·log(s√(2π)). Both only improve while s is constant.
     """
-    data = Centred(*inputs.data(x, y))
+    data = Centred(x, y)
     tol, max_steps = inputs.positive(tol, "tol", or_zero=True), inputs.count(max_steps, "max_steps")
     inputs.one_of(start, "start", ["robust", "least_squares"])
     phi, total_rho = _weight_and_loss(weight)
@@ -73,8 +76,8 @@ def robust_regression(
     else:
         level, coef, scale = s_estimate(data)
         first, (near, far) = (level, coef), phi(np.array([1.0, 1e4]))
-        if 1e4 * far <= 0.01 * near:
-            held_scale = scale
+        if 1e4 * far <= 0.01 * near:  # a gross error pulls on the line far less than an ordinary one
+            held_scale = max(scale, data.graininess(data.y - level - data.x @ coef))
 
     def states() -> Iterator[tuple[float, Array, float, Array, float]]:
         nonlocal converged
@@ -82,7 +85,7 @@ def robust_regression(
         for step in range(max_steps + 1):
             r, rounding = data.y - level - data.x @ coef, data.rounding(coef)
             if not held_scale and step < 200:  # a median can jump back and forth for ever: in the end, hold it
-                scale = max(median(np.abs(r)) / QUARTILE, rounding)
+                scale = max(median(np.abs(r)) / QUARTILE, rounding, data.graininess(r))
             u = r / scale
             w = phi(u)
             if not w.any():
@@ -95,7 +98,7 @@ def robust_regression(
 
     steps, levels, coefs, loss, weights, scales = record(states())
     intercepts = data.intercepts(levels, coefs)
-    log_likelihood = -loss - len(data.y) * np.log(scales * np.sqrt(2 * np.pi))
+    log_likelihood = -loss - n * np.log(scales * np.sqrt(2 * np.pi))
     history = RobustHistory(steps, intercepts, coefs, loss, weights, scales, log_likelihood)
     trouble = f"The fit still moved after {max_steps} steps. Raise max_steps, and check that the weight falls with |u|."
     outcome = verdict(converged, steps[-1], trouble, quiet=tol == 0)

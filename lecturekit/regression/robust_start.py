@@ -2,46 +2,13 @@
 
 import numpy as np
 
-from lecturekit.inputs import EPS, Array
-from lecturekit.regression.linear import orthonormalise, shuffled, solve
+from lecturekit.inputs import Array
+from lecturekit.regression.linear import shuffled, solve
+from lecturekit.regression.rank import orthonormalise
+from lecturekit.regression.robust_floors import Centred, median
 
 QUARTILE = 0.6744897501960817  # the median of |N(0, 1)|
 SEARCHED_ROWS, CANDIDATES, FINALISTS = 400, 500, 5
-
-
-class Centred:
-    """The data about their medians, which no wild row can drag away from the rest."""
-
-    def __init__(self, x: Array, y: Array) -> None:
-        self.x = np.array(x, order="F")
-        self.x_middle, self.y_middle = np.array([median(column) for column in self.x.T]), median(y)
-        self.x -= self.x_middle
-        self.y = y - self.y_middle
-        self.x_spread = np.array([_spread(column) for column in self.x.T])
-        # Errors come from storing numbers far from the origin, and from solving with the centred ones.
-        self.x_error = 4 * EPS * np.abs(self.x_middle) + 1e-11 * self.x_spread
-        self.y_error = 4 * EPS * abs(self.y_middle) + 1e-11 * _spread(self.y)
-
-    def rounding(self, coef: Array) -> float:
-        """The size of a residual that is only rounding. No scale may fall below it, or an exact fit would give 0/0."""
-        return float(self.y_error + self.x_error @ np.abs(coef))
-
-    def intercepts(self, levels: Array, coefs: Array) -> Array:
-        """The intercepts of fits to the centred data, in the user's coordinates."""
-        return self.y_middle + levels - coefs @ self.x_middle
-
-
-def median(values: Array) -> float:
-    """As np.median, in a fraction of its time."""
-    half = len(values) // 2
-    split = np.partition(values, half)
-    return float(split[half] if len(values) % 2 else (split[:half].max() + split[half]) / 2)
-
-
-def _spread(deviations: Array) -> float:
-    """The median size of the deviations that are not zero, so that ties cannot make it vanish."""
-    sizes = np.abs(deviations)
-    return median(sizes) or (median(sizes[sizes > 0]) if sizes.any() else 1.0)
 
 
 def s_estimate(data: Centred) -> tuple[float, Array, float]:
@@ -61,7 +28,8 @@ def s_estimate(data: Centred) -> tuple[float, Array, float]:
         return level, coef, max(float(np.linalg.norm(y - level - x @ coef)), data.rounding(coef))
 
     searched = np.arange(len(y)) < max(SEARCHED_ROWS, 10 * k)
-    searched[np.argsort(-np.round((q**2).sum(axis=1), 9), kind="stable")[: 3 * k]] = True  # as in a rare category
+    leverage = np.round((q**2).sum(axis=1), 9)
+    searched[np.argsort(-leverage, kind="stable")[: 3 * k]] = True  # so that the rows of a rare category take part
     xs, ys, length, q = x[searched], y[searched], length[searched], q[searched]
     misses = np.abs(ys - _exact_fits(q, ys / length, rng) @ q.T * length)
     half = (len(ys) + k + 1) // 2
@@ -78,8 +46,9 @@ def s_estimate(data: Centred) -> tuple[float, Array, float]:
 def _exact_fits(q: Array, y: Array, rng: "np.random.Generator") -> Array:
     """Many θ, each with qᵢ·θ = yᵢ on k random rows. A row is drawn only from outside the span of those before it."""
     (n, k), length = q.shape, (q**2).sum(axis=1)
-    theta, basis = np.zeros((CANDIDATES, k)), np.zeros((CANDIDATES, k, k))
-    outside, priority = np.tile(length, (CANDIDATES, 1)), rng.random((CANDIDATES, n))
+    count = min(CANDIDATES, 10**8 // k**3)  # each costs k³, and with many columns hardly any is free of outliers
+    theta, basis = np.zeros((count, k)), np.zeros((count, k, k))
+    outside, priority = np.tile(length, (count, 1)), rng.random((count, n))
     for i in range(k):
         drawn = np.argmax(priority * (outside > 1e-10 * length), axis=1)
         rest = q[drawn] - (q[drawn][:, None] @ basis.mT @ basis)[:, 0]
@@ -104,9 +73,7 @@ def _refine(
         scale *= float(np.sum(1 - inside * inside**2) / ((len(y) - k) / 2)) ** 0.5
         level, coef = solve(x, y, inside**2)
         before, r = r, np.abs(y - level - x @ coef)
-        if (
-            np.abs((r - before) * inside).max() < 1e-5 * scale
-            and abs(np.sum(1 - inside**3) / (len(y) - k) - 0.5) < 1e-5
-        ):
+        moved, mean_rho = np.abs((r - before) * inside).max(), np.sum(1 - inside**3) / (len(y) - k)
+        if moved < 1e-5 * scale and abs(mean_rho - 0.5) < 1e-5:
             break
     return level, coef, max(scale, data.rounding(coef))

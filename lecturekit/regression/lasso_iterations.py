@@ -8,19 +8,9 @@ from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from lecturekit import inputs
 from lecturekit.inputs import Array
-
-
-def soft_threshold(z: ArrayLike, lam: float) -> Array:
-    """sign(z)·max(|z| − λ, 0), the b that minimises ½(b − z)² + λ|b|.
-
-    >>> soft_threshold([-3.0, 0.5, 2.0], 1.0)
-    array([-2.,  0.,  1.])
-    """
-    return _shrink(inputs.floats(z, "z"), inputs.positive(lam, "lam", or_zero=True))
+from lecturekit.textbook.penalties import soft_threshold
 
 
 def coordinate_descent(z: Array, y: Array, lam: Array) -> Iterator[Array]:
@@ -29,10 +19,9 @@ def coordinate_descent(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     while True:
         yield b.copy()
         r = y - z @ b
-        for j in np.flatnonzero((b != 0) | (np.abs(r @ z) > lam)).tolist():  # the others are content at zero
+        for j in np.flatnonzero((b != 0) | (np.abs(r @ z) > lam)).tolist():  # the others would stay at zero
             column = z[:, j]
-            free = b[j] + column @ r
-            new = free - min(max(free, -lam[j]), lam[j])
+            new = soft_threshold(b[j] + column @ r, lam[j])
             if new != b[j]:
                 r -= (new - b[j]) * column
                 b[j] = new
@@ -47,7 +36,7 @@ def block_coordinate_descent(z: Array, y: Array, lam: Array, size: int = 4) -> I
         yield b.copy()
         r = y - z @ b
         for block, step in zip(blocks, steps, strict=True):
-            new = _shrink(b[block] + step * (r @ z[:, block]), step * lam[block])
+            new = soft_threshold(b[block] + step * (r @ z[:, block]), step * lam[block])
             r -= z[:, block] @ (new - b[block])
             b[block] = new
 
@@ -57,7 +46,7 @@ def ista(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     b, step = np.zeros(len(lam)), _safe_step(z)
     while True:
         yield b
-        b = _shrink(b + step * ((y - z @ b) @ z), step * lam)
+        b = soft_threshold(b + step * ((y - z @ b) @ z), step * lam)
 
 
 def fista(z: Array, y: Array, lam: Array) -> Iterator[Array]:
@@ -66,7 +55,7 @@ def fista(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     step, t = _safe_step(z), 1.0
     while True:
         yield b
-        new = _shrink(ahead + step * ((y - z @ ahead) @ z), step * lam)
+        new = soft_threshold(ahead + step * ((y - z @ ahead) @ z), step * lam)
         next_t = (1 + (1 + 4 * t**2) ** 0.5) / 2
         b, ahead, t = new, new + (t - 1) / next_t * (new - b), next_t
 
@@ -81,7 +70,7 @@ def sparsa(z: Array, y: Array, lam: Array, memory: int = 5) -> Iterator[Array]:
         yield b
         gradient = (z @ b - y) @ z
         while True:
-            new = _shrink(b - gradient / alpha, lam / alpha)
+            new = soft_threshold(b - gradient / alpha, lam / alpha)
             s, rise = new - b, _rise(z, lam, gradient, b, new)
             if rise <= recent.max() - 0.005 * alpha * (s @ s):
                 break
@@ -96,10 +85,9 @@ def owlqn(z: Array, y: Array, lam: Array, memory: int = 10) -> Iterator[Array]:
     while True:
         yield b
         gradient = (z @ b - y) @ z
-        downhill = -np.where(b == 0, _shrink(gradient, lam), gradient + lam * np.sign(b))
+        downhill = -np.where(b == 0, soft_threshold(gradient, lam), gradient + lam * np.sign(b))
         orthant = np.sign(np.where(b == 0, downhill, b))
-        # The paper keeps the pairs whole, and zeroes every component of the direction that points uphill. Holding back
-        # only the slopes that sit at zero keeps the quasi-Newton step intact, and takes far fewer steps.
+        # The paper zeroes every component that points uphill. Holding back only the zero slopes takes far fewer steps.
         direction = _inverse_hessian_times(downhill, [(s * orthant**2, change * orthant**2) for s, change in pairs])
         direction[(b == 0) & (direction * downhill <= 0)] = 0
         while True:
@@ -117,10 +105,6 @@ def subgradient_descent(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     for t in itertools.count(1):
         yield b
         b = b + step / t**0.5 * ((y - z @ b) @ z - lam * np.sign(b))
-
-
-def _shrink(z: Array, lam: Array | float) -> Array:
-    return z - np.minimum(np.maximum(z, -lam), lam)
 
 
 def _safe_step(z: Array) -> float:

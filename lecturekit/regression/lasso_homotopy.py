@@ -7,7 +7,38 @@ import numpy as np
 from lecturekit.inputs import EPS, Array, Index
 
 
-def segments(z: Array, y: Array, price: Array) -> Iterator[tuple[float, Index, Array, Array]]:
+def knots(z: Array, y: Array, lam: Array) -> Iterator[Array]:
+    """The solution at each knot of the path, down to the penalty Σ lamⱼ|bⱼ|."""
+    for knot, active, b0, slope in _segments(z, y, lam):
+        b = np.zeros(len(lam))
+        b[active] = _along(b0, slope, max(knot, 1))
+        yield b
+        if knot <= 1:
+            return
+
+
+def solutions(z: Array, y: Array, price: Array, lams: Array) -> Array:
+    """One row for each λ in `lams`: the solution under the penalty λ·Σ priceⱼ|bⱼ|."""
+    pieces, lowest = [], lams[lams > 0].min(initial=np.inf)
+    for piece in _segments(z, y, price):
+        pieces.append(piece)
+        if piece[0] <= lowest:
+            break
+    which = np.searchsorted([-piece[0] for piece in pieces[:-1]], -lams)
+    _, actives, b0s, slopes = zip(*(pieces[k] for k in which.tolist()), strict=True)
+    rows = np.repeat(np.arange(len(lams)), [len(active) for active in actives])
+    b = np.zeros((len(lams), len(price)))
+    b[rows, np.concatenate(actives)] = _along(np.concatenate(b0s), np.concatenate(slopes), lams[rows])
+    return b
+
+
+def _along(b0: Array, slope: Array, lam: Array | float) -> Array:
+    """b₀ − λ·slope. At a knot the two terms cancel, and what rounding leaves of them is zero."""
+    b = b0 - lam * slope
+    return np.where(np.abs(b) > 1e-13 * np.abs(b0).max(initial=0), b, 0)
+
+
+def _segments(z: Array, y: Array, price: Array) -> Iterator[tuple[float, Index, Array, Array]]:
     """Follow the minimiser of ½‖y − Zb‖² + λ·Σ priceⱼ|bⱼ| as λ falls from ∞ to 0, for columns of unit length.
 
     Each segment is (λ at its lower end, the active columns A, b₀, slope), and along it b_A = b₀ − λ·slope.
@@ -25,13 +56,14 @@ def segments(z: Array, y: Array, price: Array) -> Iterator[tuple[float, Index, A
         size, rate = np.abs(c0), price - np.sign(c0) * drift
         size[active], rate[active] = -sign * b0, -sign * slope
         size[size <= noise] = np.nan  # no knot ahead; fmax passes over it
-        knots = size / np.maximum(rate, size / lam)
-        lam = np.fmax.reduce(knots, initial=0)
+        ahead = size / np.maximum(rate, size / lam)
+        lam = np.fmax.reduce(ahead, initial=0)
         yield lam, active, b0, slope
         if lam == 0:
             return
-        j = int((knots >= lam * (1 - 1e-12)).argmax())  # always taking the first of tied columns rules out a cycle
-        leaving, signs[j] = signs[j], 0 if signs[j] else np.sign(c0[j])
+        j = int((ahead >= lam * (1 - 1e-12)).argmax())  # always taking the first of tied columns rules out a cycle
+        leaving = signs[j] != 0
+        signs[j] = 0 if leaving else np.sign(c0[j])
         direction = basis.remove(j) if leaving else basis.add(j)
         # r gains or loses its part along one direction. The drift makes up for it, because Zᵀr is continuous at λ.
         change = (direction @ y if leaving else -direction @ y) * (direction @ z)
