@@ -9,8 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lecturekit.inputs import Array
+from lecturekit.inputs import Array, Function
 from lecturekit.textbook.penalties import soft_threshold
+
+soft: Function = soft_threshold  # here λ is an array: one for each entry
 
 
 def coordinate_descent(z: Array, y: Array, lam: Array) -> Iterator[Array]:
@@ -21,7 +23,7 @@ def coordinate_descent(z: Array, y: Array, lam: Array) -> Iterator[Array]:
         r = y - z @ b
         for j in np.flatnonzero((b != 0) | (np.abs(r @ z) > lam)).tolist():  # the others would stay at zero
             column = z[:, j]
-            new = soft_threshold(b[j] + column @ r, lam[j])
+            new = soft(b[j] + column @ r, lam[j])
             if new != b[j]:
                 r -= (new - b[j]) * column
                 b[j] = new
@@ -36,7 +38,7 @@ def block_coordinate_descent(z: Array, y: Array, lam: Array, size: int = 4) -> I
         yield b.copy()
         r = y - z @ b
         for block, step in zip(blocks, steps, strict=True):
-            new = soft_threshold(b[block] + step * (r @ z[:, block]), step * lam[block])
+            new = soft(b[block] + step * (r @ z[:, block]), step * lam[block])
             r -= z[:, block] @ (new - b[block])
             b[block] = new
 
@@ -46,7 +48,7 @@ def ista(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     b, step = np.zeros(len(lam)), _safe_step(z)
     while True:
         yield b
-        b = soft_threshold(b + step * ((y - z @ b) @ z), step * lam)
+        b = soft(b + step * ((y - z @ b) @ z), step * lam)
 
 
 def fista(z: Array, y: Array, lam: Array) -> Iterator[Array]:
@@ -55,7 +57,7 @@ def fista(z: Array, y: Array, lam: Array) -> Iterator[Array]:
     step, t = _safe_step(z), 1.0
     while True:
         yield b
-        new = soft_threshold(ahead + step * ((y - z @ ahead) @ z), step * lam)
+        new = soft(ahead + step * ((y - z @ ahead) @ z), step * lam)
         next_t = (1 + (1 + 4 * t**2) ** 0.5) / 2
         b, ahead, t = new, new + (t - 1) / next_t * (new - b), next_t
 
@@ -70,7 +72,7 @@ def sparsa(z: Array, y: Array, lam: Array, memory: int = 5) -> Iterator[Array]:
         yield b
         gradient = (z @ b - y) @ z
         while True:
-            new = soft_threshold(b - gradient / alpha, lam / alpha)
+            new = soft(b - gradient / alpha, lam / alpha)
             s, rise = new - b, _rise(z, lam, gradient, b, new)
             if rise <= recent.max() - 0.005 * alpha * (s @ s):
                 break
@@ -85,7 +87,7 @@ def owlqn(z: Array, y: Array, lam: Array, memory: int = 10) -> Iterator[Array]:
     while True:
         yield b
         gradient = (z @ b - y) @ z
-        downhill = -np.where(b == 0, soft_threshold(gradient, lam), gradient + lam * np.sign(b))
+        downhill = -np.where(b == 0, soft(gradient, lam), gradient + lam * np.sign(b))
         orthant = np.sign(np.where(b == 0, downhill, b))
         # The paper zeroes every component that points uphill. Holding back only the zero slopes takes far fewer steps.
         direction = _inverse_hessian_times(downhill, [(s * orthant**2, change * orthant**2) for s, change in pairs])

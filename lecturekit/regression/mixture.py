@@ -47,7 +47,7 @@ def outlier_mixture(
     The E step is wᵢ = aᵢ/(aᵢ + bᵢ). The M step fits the line and σ with the weights w, and μ and σ_huge with 1 − w.
     It starts from a "robust" fit or from "least_squares", and stops when no weight moves by more than `tol`.
 
-    ℓ is unbounded, so σ and σ_huge have floors: 0.1 and 3 times the robust scale of the noise, and for σ half a step
+    ℓ is unbounded, so σ and σ_huge have floors: 0.1 and 3 times the robust scale of the noise, and for σ one step
     of a discrete y. And a second Gaussian always raises ℓ a little: unless it gains more than chance would, the answer
     is least squares, with p = 1. The history's loss is −ℓ, which never rises.
     """
@@ -58,7 +58,7 @@ def outlier_mixture(
     robust_level, robust_coef, noise = s_estimate(data)
     grain = data.graininess(targets - robust_level - points @ robust_coef)
     noise = max(noise, grain)
-    floors = max(0.1 * noise, data.rounding(robust_coef), grain / 2), 3 * noise
+    floors = max(0.1 * noise, data.rounding(robust_coef), grain), 3 * noise
     clean = _em_step(points, targets, np.ones(n), *floors)
     chance = _chance_gain(n, orthonormalise(points)[1].shape[1] + 1)
     converged = False

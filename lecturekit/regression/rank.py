@@ -16,12 +16,19 @@ def orthonormalise(x: Array, w: Array | None = None, intercept: bool = True) -> 
     if w is not None:
         z *= np.sqrt(w)[:, None]
     length = np.linalg.norm(z, axis=0)
-    u, s, vt = np.linalg.svd(z / length, full_matrices=False)  # unit columns, so that units cannot decide the rank
-    v = vt.T
+    u, s, v = _svd(z / length)  # unit columns, so that units cannot decide the rank
     real = s > 4 * EPS * np.sqrt(z.size) * s.max(initial=0) + np.sqrt(rounding**2 @ v**2)
     back = np.zeros((x.shape[1], real.sum()))
     back[live] = _least_norm(v[:, real], s[real], peak * length)
     return mean, u[:, real], back
+
+
+def _svd(z: Array) -> tuple[Array, Array, Array]:
+    """U, s and V with z = U·diag(s)·Vᵀ. LAPACK is quicker on a tall matrix than on its transpose."""
+    if z.shape[1] > len(z):
+        return _svd(z.T)[::-1]
+    u, s, vt = np.linalg.svd(z, full_matrices=False)
+    return u, s, vt.T
 
 
 def _least_norm(v: Array, s: Array, scale: Array) -> Array:

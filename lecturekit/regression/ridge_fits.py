@@ -71,7 +71,8 @@ class _Decomposed:
             r_left, h_left = self.y[rows] - u @ along, 1 - 1 / n - np.vecdot(u, u)
             r, h = factors @ np.vstack([r_left, (u * along).T]), factors @ np.vstack([h_left, u.T**2])
             alone = h_left < 1e-12  # least squares leaves nothing of such a row, and cancelling λ avoids 0/0
-            r[:, alone], h[:, alone] = inverse @ (u[alone] * along).T, inverse @ u[alone].T ** 2
+            if alone.any():
+                r[:, alone], h[:, alone] = inverse @ (u[alone] * along).T, inverse @ u[alone].T ** 2
             r /= h
             total += np.vecdot(r, r)
         return total / n

@@ -37,12 +37,12 @@ class RobustFit(IterativeFit):
 
 def huber_weight(u: ArrayLike) -> Array:
     """φ(u) = min(1, 1.345/|u|)."""
-    return HUBER / np.maximum(np.abs(inputs.floats(u, "u")), HUBER)
+    return _huber(inputs.floats(u, "u"))
 
 
 def bisquare_weight(u: ArrayLike) -> Array:
     """φ(u) = (1 − (u/4.685)²)² for |u| < 4.685, and 0 beyond."""
-    return (1 - np.minimum(np.abs(inputs.floats(u, "u")) / BISQUARE, 1) ** 2) ** 2
+    return _bisquare(inputs.floats(u, "u"))
 
 
 def robust_regression(
@@ -88,10 +88,11 @@ def robust_regression(
                 scale = max(median(np.abs(r)) / QUARTILE, rounding, data.graininess(r))
             u = r / scale
             w = phi(u)
-            if not w.any():
+            heaviest = w.max()
+            if heaviest == 0:
                 raise ValueError("weight gave every row the weight 0, so there is nothing to fit.")
             yield level, coef, total_rho(u, w), w, scale
-            converged = step > 0 and np.abs((r - before) * w).max() <= (tol * scale + rounding) * w.max()
+            converged = step > 0 and np.abs((r - before) * w).max() <= (tol * scale + rounding) * heaviest
             if converged:
                 return
             (level, coef), before = solve(data.x, data.y, w), r
@@ -106,13 +107,21 @@ def robust_regression(
     return RobustFit(float(intercepts[-1]), coefs[-1], columns, *outcome, history, weights[-1], float(scales[-1]))
 
 
+def _huber(u: Array) -> Array:
+    return HUBER / np.maximum(np.abs(u), HUBER)
+
+
+def _bisquare(u: Array) -> Array:
+    return (1 - np.minimum(np.abs(u) / BISQUARE, 1) ** 2) ** 2
+
+
 def _weight_and_loss(weight: str | Function) -> tuple[Function, Callable[[Array, Array], float]]:
     """φ, and Σρ as a function of u and w = φ(u)."""
     if not callable(weight):
         inputs.one_of(weight, "weight", ["bisquare", "huber"])
         if weight == "huber":
-            return huber_weight, lambda u, w: (u * w) @ (u - u * w / 2)
-        return bisquare_weight, lambda u, w: BISQUARE**2 / 6 * (len(w) - w @ np.sqrt(w))
+            return _huber, lambda u, w: (u * w) @ (u - u * w / 2)
+        return _bisquare, lambda u, w: BISQUARE**2 / 6 * (len(w) - w @ np.sqrt(w))
 
     def phi(u: Array) -> Array:
         with np.errstate(all="ignore"):  # such as the 1/0 in min(1, c/|u|); the result is checked below

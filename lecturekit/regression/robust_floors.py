@@ -56,11 +56,11 @@ def _spread(deviations: Array) -> float:
 def _ties(x: Array, y: Array, error: float) -> tuple[float, NDArray[np.bool_] | slice]:
     """The step between the values of a discrete y (0 if it is not discrete), and the rows that can show it."""
     ordered = np.sort(y)
-    starts = np.flatnonzero(np.diff(ordered, prepend=-np.inf) > error)
-    counts = np.diff(starts, append=len(y))
-    repeated, commonest = ordered[starts[counts > 1]], ordered[starts[counts.argmax()]]
-    if 2 * counts[counts > 1].sum() < len(y) or len(counts) == 1:
+    starts = np.append(0, 1 + np.flatnonzero(ordered[1:] - ordered[:-1] > error))  # of each run of equal values
+    counts = np.append(starts[1:], len(y)) - starts
+    if len(counts) == 1 or np.count_nonzero(counts == 1) > len(y) / 2:
         return 0.0, slice(None)
+    repeated, commonest = ordered[starts[counts > 1]], ordered[starts[counts.argmax()]]
     if 2 * counts.max() < len(y):
         is_repeated = (counts > 1)[np.searchsorted(ordered[starts], y, side="right") - 1]
         return float(np.diff(repeated).min()), is_repeated

@@ -19,12 +19,13 @@ def data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 def design(x: ArrayLike) -> Array:
     """The x of `data`."""
     points = inputs.matrix(x)
+    eps = column_precision(x, points)
     if points.shape[1] > 1:
-        _refuse_lost_powers(points)
-        _refuse_lost_powers(points[:, ::-1])
-    if inputs.precision(x) == EPS:
+        _refuse_lost_powers(points, eps)
+        _refuse_lost_powers(points[:, ::-1], eps[::-1])
+    if eps.max() == EPS:
         return points
-    return without_noise(points, column_precision(x, points) * (np.abs(points) + np.median(np.abs(points), axis=0)))
+    return without_noise(points, eps * (np.abs(points) + np.median(np.abs(points), axis=0)))
 
 
 def column_precision(given: Any, values: Array) -> Array:
@@ -55,7 +56,7 @@ def without_noise(x: Array, error: Array) -> Array:
     return x - change * unit if is_rounding.all() else x
 
 
-def _refuse_lost_powers(x: Array) -> None:
+def _refuse_lost_powers(x: Array, eps: Array) -> None:
     """Refuse neighbouring columns t, t², t³, … of a t so far from 0 that rounding hides the highest power."""
     row = np.abs(x[-1])
     for j in np.flatnonzero((np.abs(row[:-1] - np.sqrt(row[1:])) < 1e-6 * row[:-1]) & (row[:-1] != 1)):
@@ -67,7 +68,7 @@ def _refuse_lost_powers(x: Array) -> None:
             degree += 1
         degree = min(degree, len(np.unique(t)) - 1)
         # Lower powers can imitate all of tᵈ but a Chebyshev polynomial, whose relative size is about this.
-        if degree > 1 and (radius / abs(4 * middle)) ** degree < 100 * EPS:
+        if degree > 1 and (radius / abs(4 * middle)) ** degree < 100 * np.broadcast_to(eps, len(row))[j + degree - 1]:
             raise ValueError(
                 f"x holds powers of numbers near {middle:.6g}, and rounding hides the difference between them. Give "
                 f"them a centre: polynomial_basis(x, degree, centre={middle:.10g}, s={radius:.3g})."

@@ -63,3 +63,53 @@ def test_haar_wavelets_are_orthonormal_and_cover_both_ends():
 def test_a_bad_argument_is_named(name, call):
     with pytest.raises(ValueError, match=f"^{name} "):
         call()
+
+
+FITS = [lk.least_squares, lk.ridge_path, lk.lasso_path, lk.gradient_descent, lk.robust_regression, lk.outlier_mixture]
+YEARS = np.arange(1990.0, 2025)
+
+
+@pytest.mark.parametrize("fit", FITS)
+@pytest.mark.parametrize(
+    "powers",
+    [
+        lk.polynomial_basis(YEARS, 6),
+        lk.polynomial_basis(1.7e9 + 2500 * np.arange(35), 3),
+        np.c_[np.arange(35) % 2, np.vander(YEARS, 7)],
+        lk.polynomial_basis(YEARS, 3).astype("f4"),
+    ],
+    ids=["years", "timestamps", "falling, beside another column", "float32"],
+)
+def test_powers_that_rounding_hides_are_refused(fit, powers):
+    with pytest.raises(ValueError, match="centre="):
+        fit(powers, np.cos(YEARS))
+
+
+@pytest.mark.parametrize(("degree", "centre"), [(4, 0), (6, 2007), (12, 2007)])
+def test_the_powers_of_years_that_are_accepted_fit_rightly(degree, centre):
+    basis, y = lk.polynomial_basis(YEARS, degree, centre), np.cos(YEARS)
+    assert_allclose(
+        lk.least_squares(basis, y).predict(basis), np.polynomial.Chebyshev.fit(YEARS, y, degree)(YEARS), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4"])
+@pytest.mark.parametrize(("samples", "harmonics"), [(12, 6), (12, 7), (12, 13), (52, 30)])
+def test_aliased_harmonics_in_decimal_years_share_their_slope(dtype, samples, harmonics):
+    t = np.arange(4 * samples) / samples
+    y = np.sin(2 * np.pi * t) + np.random.default_rng(0).normal(0, 0.1, len(t))
+    exact = np.column_stack([f(2 * np.pi * j * t) for j in range(1, harmonics + 1) for f in (np.sin, np.cos)])
+    fit = lk.least_squares(lk.fourier_basis((2000 + t).astype(dtype), harmonics, 1), y)
+    assert_allclose(fit.coef, np.linalg.pinv(exact - exact.mean(axis=0), 1e-9) @ y, atol=1e-3)
+
+
+def test_haar_needs_an_interval_away_from_0_to_1_and_then_carries_on_beyond_it():
+    with pytest.raises(ValueError, match=r"interval, such as \(0, 10\)"):
+        lk.haar_basis(X, 2)
+    assert_allclose(lk.haar_basis([-5, 4, 6, 15], 1, (0, 10)), [[1], [1], [-1], [-1]])
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4"])
+def test_rounding_moves_no_x_across_a_haar_jump(dtype):
+    tenths = (0.1 + np.arange(8) / 10).astype(dtype)
+    assert_allclose(lk.haar_basis(tenths, 3, (0.1, 0.9)), lk.haar_basis(np.arange(8), 3, (0, 8)))

@@ -9,6 +9,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso, LassoCV, LinearRegression
 
 import lecturekit as lk
+from lecturekit.textbook.penalties import coordinate_update
 
 X, Y = load_diabetes(return_X_y=True, scaled=False)
 METHODS = [method for method in lk.LASSO_METHODS if method != "subgradient"]
@@ -114,3 +115,16 @@ def test_bad_arguments_are_named():
         lk.lasso(X, Y, 1, "newton")
     with pytest.raises(ValueError, match="lams"):
         lk.lasso_path(X, Y, [1, -1])
+
+
+@pytest.mark.parametrize("d", [5, 100])
+def test_the_default_search_finds_small_slopes_beside_a_huge_one(d):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(60, d))
+    path = lk.lasso_cv(x, x[:, :3] @ [1e4, 1, 1] + rng.normal(0, 0.05, 60))
+    assert_allclose(path.fit.coef[:3], [1e4, 1, 1], atol=0.05)
+
+
+def test_no_slope_can_be_bettered_by_the_textbooks_update():
+    z, y, beta = X - X.mean(axis=0), Y - Y.mean(), lk.lasso(X, Y, 5000).coef
+    assert_allclose([coordinate_update(z, y, beta, j, 5000) for j in range(10)], beta, atol=1e-9)

@@ -1,7 +1,5 @@
 """Least squares, its exhibits and ridge, against exact arithmetic and other libraries."""
 
-import tracemalloc
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +10,10 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Ridge, RidgeCV
 
 import lecturekit as lk
+from lecturekit.textbook.least_squares import weighted_least_squares
+from lecturekit.textbook.linear import hat_matrix
+from lecturekit.textbook.penalties import ridge_solution
+from tests.regression.memory import with_peak_memory
 
 X, Y = load_diabetes(return_X_y=True, scaled=False)
 T = np.arange(12.0)
@@ -133,10 +135,7 @@ def test_the_default_ridge_path_runs_from_flat_to_least_squares():
 def test_a_wide_problem_never_forms_a_square_of_its_columns(solver):
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(40, 10_000)), rng.normal(size=40)
-    tracemalloc.start()
-    solver(x, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    _, peak = with_peak_memory(lambda: solver(x, y))
     assert peak < 8 * 10_000**2 / 10
 
 
@@ -153,3 +152,49 @@ def test_weights_must_be_aligned_and_not_negative():
         lk.least_squares(pd.Series(T), T, pd.Series(T)[::-1])
     with pytest.raises(ValueError, match="weights"):
         lk.least_squares(T, T, T - 1)
+
+
+def test_the_textbook_gives_the_same_answers():
+    design, w = np.c_[np.ones(len(Y)), X], 1 + np.arange(len(Y)) % 3
+    assert_allclose(theta(lk.least_squares(X, Y, w)), weighted_least_squares(design, Y, w), rtol=1e-7)
+    assert_allclose(theta(lk.ridge(X, Y, 50)), ridge_solution(design, Y, 50), rtol=1e-7)
+    assert_allclose(lk.hat_matrix(X), hat_matrix(design), atol=1e-9)
+
+
+def test_the_default_ridge_search_goes_on_while_the_error_falls():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(60, 3))
+    assert_allclose(lk.ridge_path(x, x @ [1e6, 1, 1] + rng.normal(0, 0.01, 60)).fit.coef, [1e6, 1, 1], atol=0.01)
+
+
+@pytest.mark.parametrize("search", [lk.ridge_path, lambda x, y: lk.lasso_cv(x, y, folds=2)])
+def test_a_search_on_many_rows_needs_a_few_copies_of_them(search):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(30_000, 5))
+    y = x[:, 0] + rng.normal(size=30_000)
+    path, peak = with_peak_memory(lambda: search(x, y))
+    assert path.errors.min() == pytest.approx(1, abs=0.03)
+    assert peak < 8 * x.nbytes
+
+
+@pytest.mark.parametrize(("dtype", "accuracy"), [("f4", 1e-5), ("f2", 0.02)])
+@pytest.mark.parametrize("kind", ["units", "shares", "total"])
+def test_columns_that_depend_on_each_other_within_a_coarse_type(dtype, accuracy, kind):
+    rng = np.random.default_rng(0)
+    celsius, parts, y = rng.uniform(0, 30, 40), rng.lognormal(size=(40, 3)), rng.normal(size=40)
+    x = {
+        "units": np.c_[celsius, 1.8 * celsius + 32, parts[:, 0] / 1000],
+        "shares": parts / parts.sum(axis=1, keepdims=True),
+        "total": np.c_[parts, parts.sum(axis=1)],
+    }[kind]
+    assert_allclose(lk.least_squares(x.astype(dtype), y).coef, np.linalg.pinv(x - x.mean(0), 1e-10) @ y, rtol=accuracy)
+
+
+def test_each_column_of_a_table_has_its_own_precision():
+    celsius = np.random.default_rng(0).uniform(0, 30, 12)
+    table = pd.DataFrame({"C": celsius.astype("f4"), "K": celsius + 273.15, "seconds": 1.7e9 + T / 7})
+    assert_allclose(lk.least_squares(table, 2 * celsius + T).coef, [1, 1, 7], rtol=1e-5)
+
+
+def test_whole_numbers_lose_nothing_in_a_coarse_type():
+    assert_allclose(lk.least_squares((2000 + T % 3).astype("f2"), T % 3).coef, 1)

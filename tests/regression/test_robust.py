@@ -11,6 +11,8 @@ from numpy.testing import assert_allclose
 
 import lecturekit as lk
 from lecturekit import datasets
+from lecturekit.textbook import robust as textbook
+from tests.regression.memory import with_peak_memory
 
 T = np.arange(15.0)
 NOISE = np.random.default_rng(3).normal(0, 0.2, 15)
@@ -159,3 +161,84 @@ def test_huber_is_hubers_estimator_from_every_start(table, start):
     fit = lk.robust_regression(x, y, "huber", start)
     assert_allclose(theta(fit), theirs.params, rtol=1e-4)
     assert fit.weights.min() > 0
+
+
+DISCRETE = {
+    "rounded": lambda x, rng: np.round(3 + x + rng.normal(0, 0.4, len(x))),
+    "float32 tenths": lambda x, rng: np.round(20 + x / 10 + rng.normal(0, 0.04, len(x)), 1).astype("f4"),
+    "yes or no": lambda x, rng: rng.random(len(x)) < 0.7 * x,
+    "counts": lambda x, rng: rng.binomial(3, 0.4 * x),
+    "ratings": lambda x, rng: np.clip(np.round(4.2 + 1.5 * x + rng.normal(0, 0.8, len(x))), 1, 5),
+    "detection limit": lambda x, rng: np.maximum(0, 2 * x - 1.2 + rng.normal(0, 0.5, len(x))),
+}
+
+
+@each_fit
+@pytest.mark.parametrize("start", ["robust", "least_squares"])
+@pytest.mark.parametrize("kind", DISCRETE)
+def test_tied_y_keeps_the_slope_of_least_squares(solver, start, kind):
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        x = rng.random(100)
+        y = DISCRETE[kind](x, rng)
+        slack = 0.5 if kind == "detection limit" else 0.2  # the tail of that one is long, and rightly discounted
+        assert_allclose(solver(x, y, start=start).coef, np.polyfit(x, y.astype(float), 1)[0], rtol=slack)
+
+
+@each_fit
+def test_y_that_is_tied_within_each_group_keeps_its_slope(solver):
+    rng = np.random.default_rng(0)
+    x = np.c_[rng.random(150), np.arange(150) % 2]
+    y = np.round(2.7 + x @ [0.6, 2] + rng.normal(0, 0.3, 150))
+    assert_allclose(solver(x, y).coef, sm.OLS(y, sm.add_constant(x)).fit().params[1:], rtol=0.1)
+
+
+@each_resistant_fit
+def test_fill_values_among_ratings_are_still_outliers(solver):
+    rng = np.random.default_rng(0)
+    x = rng.random(80)
+    y = DISCRETE["rounded"](x, rng)
+    fit = solver(x, np.where(np.arange(80) < 10, 99, y))
+    assert_allclose(fit.coef, np.polyfit(x[10:], y[10:], 1)[0], rtol=0.1)
+    assert np.flatnonzero(fit.weights < 0.5).tolist() == list(range(10))
+
+
+@each_fit
+@pytest.mark.parametrize("x", [np.arange(30), np.arange(30) % 5], ids=["distinct", "replicated"])
+@pytest.mark.parametrize("slope", [0, 2])
+@pytest.mark.parametrize("outliers", [(41.3, -17.9, 88.2, 63.5), (999, 999, 999, 999)])
+def test_an_exact_line_resists_gross_outliers_even_if_its_y_are_tied(solver, x, slope, outliers):
+    y = 5.0 + slope * x
+    y[[3, 11, 20, 27]] = outliers
+    assert_allclose(theta(solver(x, y)), [5, slope], atol=1e-6)
+
+
+@each_resistant_fit
+def test_replicates_that_agree_to_their_last_digit_do_not_hide_an_outlier(solver):
+    y = [10, 10, 10.1, 20, 20, 19.9, 30.1, 30.1, 30, 40, 40, 46]
+    assert solver(np.repeat([1, 2, 3, 4], 3), y).weights[-1] < 1e-6
+
+
+@each_fit
+def test_the_rounding_of_float32_makes_no_outliers(solver):
+    x = np.random.default_rng(0).uniform(0, 100, 200).astype("f4")
+    assert solver(x, 3 * x + 1).weights.min() > 0.9
+
+
+def test_hundreds_of_columns_need_no_more_memory_than_their_size():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(1000, 150))
+    y = x[:, 0] + rng.normal(0, 0.1, 1000) + 50 * (np.arange(1000) < 30)
+    fit, peak = with_peak_memory(lambda: lk.robust_regression(x, y))
+    assert_allclose(fit.coef, np.arange(150) == 0, atol=0.03)
+    assert peak < 20 * x.nbytes
+
+
+def test_each_step_is_the_textbooks():
+    y, X = T + NOISE + np.where(T % 4 == 1, 3 * T - 12, 0), np.c_[np.ones(15), T]
+    fit = lk.robust_regression(T, y, textbook.phi, "least_squares", tol=0, max_steps=3)
+    assert_allclose(theta(fit), textbook.reweighted_fit(X, y, np.linalg.lstsq(X, y)[0], textbook.phi, 3), rtol=1e-4)
+    mixture = lk.outlier_mixture(T, y, tol=1e-12)
+    parameters = textbook.m_step(X, y, mixture.weights)
+    assert_allclose(np.hstack(parameters), [*theta(mixture), mixture.scale, mixture.p, mixture.mu, mixture.sigma_huge])
+    assert_allclose(textbook.e_step(X, y, *parameters), mixture.weights, atol=1e-9)
