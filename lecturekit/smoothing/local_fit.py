@@ -60,8 +60,8 @@ class LocalFit:
         """Pieces (queries, sites, s) that add up to the smoother matrix: s is the weight of one row at that site."""
         self.keep()
         _, a, unsure = self._normal_equations(self.count, self.count, self.windows.at_query)
-        for rows, columns, k, phi in self.kept or self.windows.tiles():
-            yield rows, columns, k * (a[:, rows].T @ phi)
+        for rows, columns, k, products in self.kept or self.windows.tiles():
+            yield rows, columns, k * (a[:, rows].T @ products[: len(a)])
         yield from exact_weights(self.windows, unsure, self.count)
 
     def matrix(self) -> Array:
@@ -79,21 +79,18 @@ class LocalFit:
     def _normal_equations(self, w: Array, wy: Array, goal: Array) -> tuple[Array, Array, NDArray[np.bool_]]:
         """aᵀAᵀWy, a = (AᵀWA)⁻¹·goal, and the queries for which these are unsure. The last axis is the query."""
         windows, p = self.windows, len(goal)
-        if windows.proxies:
-            w, wy = windows.proxies.gather(np.stack([w, wy]))
-        sums = np.zeros(((p + 1) * p, len(windows.query)))
-        for rows, columns, k, phi in self.kept or windows.tiles():
-            terms = phi[:, None] * np.concatenate([phi * w[columns], wy[None, columns]])
-            sums[:, rows] += terms.reshape(len(sums), -1) @ k.T
-        system = sums.reshape(p, p + 1, sums.shape[1])  # [AᵀWA, AᵀWy]
-        moments, system[:, p] = system[:, p].copy(), goal
+        weights = windows.proxies.gather(np.array([w, wy])) if windows.proxies else np.array([w, wy])
+        sums = np.zeros(((p + 1) * p, len(windows.query), 1))
+        for rows, columns, k, products in self.kept or windows.tiles():
+            sums[:, rows] += k @ (products * weights[:, columns].repeat((p * p, p), axis=0))[..., None]
+        system = sums.reshape(p + 1, p, len(windows.query))  # the columns of AᵀWA, and then AᵀWy
+        moments, system[p] = system[p].copy(), goal
 
-        least = np.maximum(TRUST * sums[:: p + 2], TRUST / np.maximum(windows.to_t2[-1], 1) + 10 * windows.rounding)
-        is_sure = windows.is_near
+        least, is_sure = TRUST * np.maximum(sums[: p * p : p + 1, :, 0], windows.floor), windows.is_near
         for j in range(p):  # Gauss–Jordan elimination. A pivot that has shrunk has lost that many digits.
             is_sure = is_sure & (system[j, j] > least[j])
-            row = system[j] / system[j, j]
-            system -= system[:, j, None] * row
-            system[j] = row
-        a = np.where(is_sure, system[:, p], 0)
-        return (a * moments).sum(axis=0), a, ~is_sure
+            row = system[:, j] / system[j, j]
+            system -= row[:, None] * system[j]
+            system[:, j] = row
+        a = np.where(is_sure, system[p], 0)
+        return np.vecdot(a.T, moments.T), a, ~is_sure

@@ -33,17 +33,22 @@ def lowess(
     fit = LocalFit(windows, "Pass anchors=1000, to fit at that many x and join the fits by lines.", fits=1 + rounds)
     fit.keep()
 
-    centred = targets - (level := np.median(targets))
-    spread = np.median(np.abs(centred[centred != 0])) if centred.any() else 1
+    centred = targets - (level := _median(targets))
+    spread = _median(np.abs(centred[centred != 0])) if centred.any() else 1
     rounding = np.maximum(1e-7 * spread, 4 * inputs.precision(y) * np.abs(targets))  # a smaller residual is none
     curve = fit.solve(sites.count, sites.total(centred))
     for _ in range(rounds):
         size = np.abs(centred - np.interp(sites.first, query, curve)[sites.of_row])
-        u = np.minimum(size / np.maximum(6 * np.median(size), rounding), 1)
+        u = np.minimum(size / np.maximum(6 * _median(size), rounding), 1)
         w = (1 - u**2) ** 2
         refitted = fit.solve(sites.total(w), sites.total(w * centred))
         curve = np.where(np.isnan(refitted), curve, refitted)  # a window of nothing but outliers keeps its last fit
     return level + np.interp(sites.first, query, curve)[sites.of_row]
+
+
+def _median(values: Array) -> float:
+    ordered = np.sort(values)  # several times quicker than np.median on a thousand values
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2
 
 
 def _anchors(x: Array, count: int) -> Array:
