@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from lecturekit.course import cells, files
+from lecturekit.lessons.outline import outline
 from tests.catalogue import DEMOS, EXERCISES
 
 NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in files.notebooks()}
@@ -36,17 +37,27 @@ def test_each_blank_is_a_stub_followed_by_its_hint_and_its_key(name):
 def test_it_closes_with_the_progress_of_its_own_blanks(name):
     blanks = [f"ex.{blank.name}" for cell in NOTEBOOKS[name].cells if (blank := cells.exercise_of(cell))]
     last = [cell for cell in NOTEBOOKS[name].cells if cell.cell_type == "code"][-1]
-    assert ast.unparse(ast.parse(last.source)) == f"ex.progress({', '.join(blanks)})"
+    assert ast.unparse(ast.parse(last.source)) in (f"ex.progress({', '.join(blanks)})", "ex.progress()")
+    assert sorted(f"ex.{blank}" for blank in outline()[name.removesuffix(".ipynb")]) == sorted(blanks)
 
 
 @each_notebook
-def test_each_prediction_folds_its_answer_and_comes_just_before_a_demo(name):
+def test_each_prediction_is_followed_by_a_demo_and_then_its_folded_answer(name):
     notebook = NOTEBOOKS[name].cells
     predictions = [i for i, cell in enumerate(notebook) if cells.is_prediction(cell)]
     assert predictions
     for i in predictions:
-        assert notebook[i].source.endswith("</details>")
+        assert "<details>" not in notebook[i].source  # a double click would show the answer
         assert cells.demo_of(notebook[i + 1])
+        assert cells.is_answer(notebook[i + 2])
+
+
+@each_notebook
+def test_it_keeps_the_ids_of_released_blanks_and_loads_no_key_in_place_of_a_students_function(name, release):
+    blanks = {cells.blank_name(cell): cell.id for cell in NOTEBOOKS[name].cells}
+    for cell in files.read(release / "blank" / name).cells:
+        assert not cells.blank_name(cell) or blanks[cells.blank_name(cell)] == cell.id
+    assert [cell.id for cell in NOTEBOOKS[name].cells if re.search(r"\bex\.\w+\.reference", cell.source)] == []
 
 
 @each_notebook

@@ -11,10 +11,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 
 from lecturekit import cli
-from lecturekit.checking import Verdict
 from lecturekit.course import cells, files, serving
 from lecturekit.live import Demo
-from tests.course.running import code, run
+from tests.course.running import assert_runs, code, run
 
 PAGE = Path(__file__).parents[2] / "docs" / "class.md"
 DEFINITION, STUB, DEMO = re.findall("```py(?:thon)?\n(.*?)\n```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
@@ -40,10 +39,9 @@ def edition(tmp_path):
 @pytest.mark.parametrize(("options", "status"), [([], "unattempted"), (["--solved"], "correct")])
 def test_a_copy_runs(edition, tmp_path, options, status):
     cli.main(["copy", str(tmp_path / "mine"), "--from", str(edition), *options])
-    _, shown = run(*code(files.read(tmp_path / "mine" / NAME)))
-    assert [each.status for each in shown if isinstance(each, Verdict)] == [status] * 2
+    shown = assert_runs(files.read(tmp_path / "mine" / NAME), status)
     (demo,) = [each for each in shown if isinstance(each, Demo)]
-    assert (demo.caption, list(demo.problems)) == ("Each window is 0.20 wide.", [])
+    assert demo.caption == "Each window is 0.20 wide."
     assert ("your local_median" in demo.credit) == (status == "correct")
 
 

@@ -1,39 +1,29 @@
-"""The solved edition runs under nbval, as the notebooks themselves do, and every check in it says "correct"."""
+"""The solved edition, taken as a student takes the course: in order, each notebook using the earlier ones' answers."""
 
-import subprocess
-import sys
+import os
 
-import nbformat
-import pytest
-from nbformat.v4 import new_code_cell
+from nbclient import NotebookClient
 
 from lecturekit import cli
-from lecturekit.course import cells, files
-
-# Records what reaches the page, to be judged by the last cell.
-LISTEN = """
-import warnings
-from lecturekit.live import Demo
-warnings.simplefilter("error", UserWarning)
-warnings.simplefilter("error", RuntimeWarning)
-every_demo, show = [], Demo.show
-Demo.show = lambda demo: (every_demo.append(demo), show(demo))
-"""
-JUDGE = """
-assert every_demo
-for demo in every_demo:
-    assert not demo.problems and "built-in" not in demo.credit, demo.description
-"""
+from lecturekit.checking import record
+from lecturekit.course import files, updating
+from tests.catalogue import EXERCISES
+from tests.course.running import assert_runs
 
 
-@pytest.mark.parametrize("name", [path.name for path in files.notebooks()])
-def test_the_solved_edition(tmp_path, name):
-    cli.main(["copy", str(tmp_path), "--solved"])
-    notebook = nbformat.read(tmp_path / name, 4)
-    blanks = [blank.name for cell in notebook.cells if (blank := cells.exercise_of(cell))]
-    verdicts = [new_code_cell(f"assert ex.{blank}.status == 'correct'") for blank in blanks]
-    notebook.cells = [new_code_cell(LISTEN), *notebook.cells, *verdicts, new_code_cell(JUDGE)]
-    nbformat.write(notebook, tmp_path / name)
-    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", "-q", name]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
-    assert run.returncode == 0, run.stdout
+def test_every_check_passes_and_every_answer_can_be_carried_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli.main(["copy", ".", "--solved"])
+    for path in files.listing(tmp_path):
+        assert_runs(files.read(path), "correct")
+    assert [name for name, blank in EXERCISES.items() if blank.yours() is blank.reference] == []
+
+
+def test_in_real_kernels_a_released_copy_is_updated_and_its_solver_reaches_the_next_notebook(release):
+    list(updating.update(folder := release / "solved"))
+    for path in files.listing(folder)[4:6]:
+        done = NotebookClient(files.read(path)).execute(cwd=folder, env=os.environ | {record.SWITCH: ""})
+    outputs = [str(output.get("data")) for cell in done.cells for output in cell.get("outputs", [])]
+    assert sum("**your** `weighted_least_squares`" in output for output in outputs) == 1
+    entries = record.loads((folder / record.FILE_NAME).read_bytes())
+    assert [entries[name].status for name in ("C1", "C2", "C3", "LLR")] == ["correct"] * 4
