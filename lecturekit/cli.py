@@ -88,10 +88,7 @@ def _lab(arguments: argparse.Namespace) -> Iterable[str]:
     from lecturekit.course import serving
 
     folder = arguments.folder or folders.nearest()
-    if arguments.source == files.SOURCE and folders.is_from_an_instructor(folder):
-        copying.start_record(folder)
-    else:
-        yield copying.copy_course(folder, source=arguments.source)
+    yield copying.open_course(folder, arguments.source)
     serving.lab(folder, arguments.options)
 
 

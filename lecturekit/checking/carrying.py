@@ -23,7 +23,7 @@ def program(function: Function, name: str) -> str:
     parts: dict[str, str] = {}
     try:
         _define(name, function, getattr(function, "__module__", None), parts)
-    except (OSError, TypeError, ValueError, SyntaxError, AttributeError):
+    except Exception:  # reading a student's objects can raise anything, and must not stop a check
         return ""
     return "\n\n".join(parts.values()) + "\n"
 

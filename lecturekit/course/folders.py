@@ -52,13 +52,15 @@ def last_worked_on(folder: Path) -> Path | None:
     return max(notebooks, key=when, default=None)
 
 
-def saved_verdicts(notebooks: Mapping[Path, NotebookNode]) -> record.Entries:
+def saved_verdicts(notebooks: Mapping[Path, NotebookNode], with_functions: bool = True) -> record.Entries:
     """A record for a folder that has none, from the verdicts saved in its notebooks. None of their code is run."""
     entries: record.Entries = {}
     for path, notebook in notebooks.items():
         for i, cell in enumerate(notebook.cells):
             for name, status, mistake in _verdicts(cell):
-                source = _checked_program(notebook.cells[: i + 1], name) if status == "correct" else ""
+                source = (
+                    _checked_program(notebook.cells[: i + 1], name) if with_functions and status == "correct" else ""
+                )
                 when, mistakes = _saved(path), (mistake,) if mistake else ()
                 entry = record.Entry(status, when, mistakes, source, when if source else "")
                 entries = record.merge(entries, {name: entry})

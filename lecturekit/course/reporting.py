@@ -81,7 +81,7 @@ def _read(path: Path) -> Generator[str, None, record.Entries]:
     yield from (_printable(f"Cannot read {each}.") for each in files.listing(path) if each not in notebooks)
     if not notebooks:
         raise ValueError("it holds no record or notebook that can be read")
-    return folders.saved_verdicts(notebooks)
+    return folders.saved_verdicts(notebooks, with_functions=False)
 
 
 def _load(file: IO[bytes]) -> record.Entries:

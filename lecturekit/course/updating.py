@@ -16,12 +16,11 @@ OLD_FILES = "before-update"
 
 def update(folder: Path, source: Path = files.SOURCE) -> Iterator[str]:
     """Update each notebook of `folder`, and yield lines that say what was done."""
-    edition = {folder / path.name: editions.fresh_copy(path) for path in files.notebooks(source)}
+    edition = copying.planned(folder, source)
     if not files.listing(folder):
         raise ValueError(f"{folder} holds no notebooks to update. Name your course folder.")
     if source == files.SOURCE and folders.is_from_an_instructor(folder):
         raise ValueError(f"{folder} is a copy of an instructor's edition. Name the folder of that edition with --from.")
-    copying.prepare(folder, source)
     copying.start_record(folder)
     for path, notebook in edition.items():
         yield from _update_one(path, notebook)

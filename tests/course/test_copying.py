@@ -49,7 +49,7 @@ def test_an_upgrade_is_announced_but_a_students_own_edits_are_not(tmp_path, caps
         nbformat.write(notebook, path)
     before = (mine / NAMES[1]).read_bytes()
     cli.main(["lab", str(mine), "--from", str(edition)])
-    assert "newer edition of 1 of them" in capsys.readouterr().out
+    assert "with a newer edition: 1. " in capsys.readouterr().out
     assert (mine / NAMES[1]).read_bytes() == before
 
 
@@ -137,6 +137,14 @@ def test_a_letter_that_the_output_lacks_does_not_stop_the_start(tmp_path, monkey
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
     cli.main(["lab", str(tmp_path / "Łukasz")])
     assert launches == [(tmp_path.resolve() / "Łukasz", [])]
+
+
+def test_a_notebook_that_was_deleted_is_offered_but_not_put_back(tmp_path, launches, capsys):
+    cli.main(["lab", str(tmp_path)])
+    (tmp_path / NAMES[0]).unlink()
+    cli.main(["lab", str(tmp_path)])
+    assert listing(tmp_path) == NAMES[1:]
+    assert "missing from this folder: 1. " in capsys.readouterr().out
 
 
 def test_the_course_opens_where_the_student_stopped(tmp_path):
