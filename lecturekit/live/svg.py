@@ -50,11 +50,13 @@ def sample(kind: Kind, style: Style) -> str:
 
 
 def themed(colour: str) -> str:
-    """A grey becomes a blend of the page's ink and paper, so that it turns over in a dark theme."""
-    red, green, blue = bytes.fromhex(appearance.hex_colour(colour)[1:])
-    if not red == green == blue:
-        return appearance.hex_colour(colour)
-    return f"color-mix(in srgb,currentColor {min((255 - red) / 221, 1):.0%},var(--lk-paper))"
+    """For a dark theme: a grey becomes a blend of the page's ink and paper, and a deep colour takes a little ink."""
+    colour = appearance.hex_colour(colour)
+    red, green, blue = bytes.fromhex(colour[1:])
+    if red == green == blue:
+        return f"color-mix(in srgb,currentColor {min((255 - red) / 221, 1):.0%},var(--lk-paper))"
+    is_deep = 0.3 * red + 0.6 * green + 0.1 * blue < 95
+    return f"color-mix(in srgb,currentColor 15%,{colour})" if is_deep else colour
 
 
 def _shape(mark: Mark, pixels: Array) -> Element:

@@ -3,7 +3,7 @@
 const bar = /** @type {HTMLElement} */ (document.querySelector(".lk-bar"));
 const links = [...bar.querySelectorAll("a")];
 const here = links.findIndex((link) => link.hasAttribute("aria-current"));
-const SHOWS = /widget-view\+json|"output_type": ?"error"/;
+const SHOWS = /widget-view\+json|Traceback \(most recent/;
 
 /** A slide for each cell that showed a widget or failed. */
 const slides = [...document.querySelectorAll(".lk-slide")].flatMap((texts) => {
