@@ -101,14 +101,19 @@ class Plugin:
 
 def credit(plugins: Sequence[Plugin]) -> str:
     """Whose functions are drawn."""
-    offered = [plugin for plugin in plugins if plugin.is_offered]
-    working = ", ".join(plugin.name for plugin in offered if plugin.function)
-    failing = ", ".join(plugin.name for plugin in offered if plugin.fault)
-    unfinished = ", ".join(plugin.name for plugin in offered if not (plugin.function or plugin.fault))
-    reasons = [failing and f"{failing} (yours fails)", unfinished and f"{unfinished} (yours is not filled in yet)"]
-    built_in = " and ".join(filter(None, reasons))
-    sources = " and ".join(filter(None, [working and f"your {working}", built_in and f"the built-in {built_in}"]))
+    names: dict[str, list[str]] = {}
+    for plugin in plugins:
+        if plugin.is_offered:
+            names.setdefault(_source(plugin), []).append(plugin.name)
+    sources = " and ".join(source.format(", ".join(group)) for source, group in names.items())
     return sources and f"Drawn with {sources}."
+
+
+def _source(plugin: Plugin) -> str:
+    if plugin.function is None:
+        return "the built-in {} (yours fails)" if plugin.fault else "the built-in {} (yours is not filled in yet)"
+    is_ours = str(getattr(plugin.function, "__module__", "")).startswith("lecturekit.")
+    return "the course's {}" if is_ours else "your {}"
 
 
 def _as_floats(result: Any) -> Any:

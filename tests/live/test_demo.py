@@ -97,6 +97,14 @@ def test_a_students_function_cannot_damage_the_data_and_leaves_gaps_where_it_rai
     assert shown.problems[0].endswith("return 1 / int(t < 0.5)")
 
 
+def test_the_credit_tells_the_students_function_from_a_key_that_was_loaded_for_them():
+    def mine(z, lam):
+        return z
+
+    plugins = [Plugin(function, mine, (1.0, 0.5)) for function in (mine, lk.soft_threshold, None)]
+    assert make(uses=plugins).credit == "Drawn with your mine and the course's soft_threshold."
+
+
 def test_an_endless_loop_is_stopped(monkeypatch):
     def endless():
         while True:
