@@ -10,10 +10,13 @@ from benchmarks.timing import median_time, ms, table
 from lecturekit.inputs import Array
 
 QUERY = np.linspace(0, 1, 500)
+LONG = (100_000, 1), (1_000_000, 1)
 Job = Callable[[Array, Array], object]
 # The job, the usual (rows, columns), the larger ones, and by what factor the method's own work grows.
 JOBS: list[tuple[str, Job, tuple[int, int], tuple[int, int], int]] = [
-    ("LLR, 500 queries", lambda x, y: lk.local_linear(x, y, QUERY, 0.05), (100_000, 1), (1_000_000, 1), 10),
+    ("LLR, 500 queries", lambda x, y: lk.local_linear(x, y, QUERY, 0.05), *LONG, 10),
+    ("LLR, 500 queries beyond the data", lambda x, y: lk.local_linear(x, y, QUERY + 1, 0.05), *LONG, 10),
+    ("smooth", lk.smooth, (10_000, 1), (100_000, 1), 10),
     ("Leave-one-out, 30 σ", lk.select_bandwidth, (2000, 1), (20_000, 1), 100),
     ("LOWESS", lk.lowess, (2000, 1), (20_000, 1), 100),
     ("Least squares", lk.least_squares, (100_000, 10), (1_000_000, 10), 10),

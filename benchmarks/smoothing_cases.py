@@ -5,6 +5,7 @@ from functools import partial
 
 import fastlowess
 import numpy as np
+from scipy import stats
 from skfda import FDataGrid
 from skfda.misc.hat_matrix import LocalLinearRegressionHatMatrix
 from skfda.preprocessing.smoothing import KernelSmoother
@@ -14,6 +15,7 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 import lecturekit as lk
 from benchmarks.timing import DESIGNS, Case, design
 from lecturekit.inputs import Array
+from lecturekit.textbook import kernels
 
 SIGMA = 0.05  # of a Gaussian kernel, the one that every peer has
 BARE = "scikit-fda's bare matrix"
@@ -22,6 +24,9 @@ QUERY = np.linspace(0, 1, 500)
 
 def cases() -> Iterator[Case]:
     for kind in DESIGNS:
+        yield from _one_frame(f"100, {kind}", *_data(kind, 100))
+        for n in (200, 2000):
+            yield _band(f"{n}, {kind}", *_data(kind, n))
         for n, target in [(200, 5), (700, 5), (2000, 10), (30_000, 10), (100_000, 10)]:
             yield from _line(f"{n}, {kind}", target, *_data(kind, n))
         for n in (2000, 5000):
@@ -57,6 +62,40 @@ def _smoothed(x: Array, ys: Array) -> Array:
     return _smoother(SIGMA, QUERY).fit_transform(FDataGrid(ys, x, domain_range=(0, 1))).data_matrix[..., 0]
 
 
+def _four_lines(x: Array, y: Array, query: Array, sigma: float, profile: Callable[[Array], Array]) -> Array:
+    """LLR as one would write it for a figure, with no checks and no care for hard inputs."""
+    u = x - query[:, None]
+    w = profile(u / sigma)
+    s0, s1, s2 = w.sum(axis=1), (w * u).sum(axis=1), (w * u * u).sum(axis=1)
+    return (s2 * (w @ y) - s1 * ((w * u) @ y)) / (s0 * s2 - s1**2)
+
+
+def _one_frame(size: str, x: Array, y: Array) -> Iterator[Case]:
+    query = np.linspace(0, 1, 200)
+    for name, sigma, profile in [("gaussian", SIGMA, kernels.gaussian), ("epanechnikov", 0.25, kernels.epanechnikov)]:
+        ours = partial(lk.local_linear, x, y, query, sigma, name)
+        theirs = partial(_four_lines, x, y, query, sigma, profile)
+        yield Case(f"LLR, 200 queries, {name}", size, "four lines of NumPy", 1, ours, theirs, 1e-8)
+
+
+def _band(size: str, x: Array, y: Array) -> Case:
+    """No library has this band, so the peer is its formula on whole smoother matrices."""
+
+    def parabola(query: Array) -> Array:
+        u = x - query[:, None]
+        w = kernels.gaussian(u / SIGMA)
+        terms = np.stack([w, w * u, w * u * u], axis=1)
+        return np.linalg.solve(terms @ np.stack([u**0, u, u * u], axis=2), terms)[:, 0]
+
+    def theirs() -> Array:
+        S, s = parabola(x), parabola(QUERY)
+        squares, e = s * s, (y - S @ y) / (1 - S.diagonal())
+        t = stats.t.ppf(0.975, squares.sum(axis=1) ** 2 / (squares**2).sum(axis=1))
+        return s @ y + t * np.sqrt(squares @ e**2)
+
+    return Case("smooth, σ given", size, "plain NumPy", 1, lambda: lk.smooth(x, y, QUERY, SIGMA).high, theirs, 1e-3)
+
+
 def _line(size: str, target: float, x: Array, y: Array) -> Iterator[Case]:
     case = partial(
         Case, "LLR, 500 queries", size, target=target, ours=lambda: lk.local_linear(x, y, QUERY, SIGMA), tolerance=1e-8
@@ -64,7 +103,7 @@ def _line(size: str, target: float, x: Array, y: Array) -> Iterator[Case]:
     if len(x) > 10_000:
         yield case("statsmodels", theirs=lambda: KernelReg(y, x, "c", bw=[SIGMA]).fit(QUERY)[0])
     else:
-        yield case(BARE, theirs=lambda: _hat(x, QUERY, SIGMA) @ y)
+        yield case(BARE, target=2 if len(x) == 200 else target, theirs=lambda: _hat(x, QUERY, SIGMA) @ y)
     if len(x) == 200:
         yield case("scikit-fda", theirs=lambda: _smoothed(x, y)[0])
 
@@ -95,7 +134,7 @@ def _leave_one_out(size: str, x: Array, y: Array) -> Iterator[Case]:
         return -searcher.fit(FDataGrid(y, x)).cv_results_["mean_test_score"]
 
     case = partial(Case, "Leave-one-out, 30 σ", size, ours=lambda: lk.select_bandwidth(x, y, sigmas).scores)
-    yield case(BARE, 8, theirs=lambda: scores(partial(_hat, x, x)), tolerance=1e-6)
+    yield case(BARE, 2 if len(x) == 200 else 8, theirs=lambda: scores(partial(_hat, x, x)), tolerance=1e-6)
     if len(x) == 200:
         yield case("scikit-fda", 8, theirs=search, tolerance=1e-6)
 

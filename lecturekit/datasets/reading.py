@@ -145,7 +145,10 @@ def _dates(cells: "pd.Series", date_format: str | None, dayfirst: bool | None) -
     valid = [dates for dates in readings if dates.notna().all()]
     if not valid:
         place = _cell(cells, min(readings, key=lambda dates: dates.isna().sum()).isna().idxmax())
-        raise ValueError(f'{place}, which is not a date in a clear format. Give one, as in date_format="%d/%m/%y".')
+        raise ValueError(
+            f'{place}, which is not a date in a clear format. Give one, as in date_format="%d/%m/%y", or if it is '
+            f"no date at all, na_values=[...]."
+        )
     for other in valid[1:]:
         if (other != valid[0]).any():
             place = _cell(cells, (other != valid[0]).idxmax())

@@ -12,7 +12,7 @@ from lecturekit.smoothing.bandwidth import select_bandwidth
 from lecturekit.smoothing.estimators import estimate, prepared
 from lecturekit.smoothing.kernels import Kernel, KernelLike, as_kernel
 from lecturekit.smoothing.local_fit import LocalFit
-from lecturekit.smoothing.sorted_points import Sites, kth_distance
+from lecturekit.smoothing.sorted_points import Sites
 from lecturekit.smoothing.windows import Windows
 
 
@@ -51,33 +51,34 @@ def smooth(
     k, degrees = as_kernel(kernel), {int(degree), 1}
     best = {p: select_bandwidth(x, y, None, k, p, held_out=5000).sigma for p in degrees if sigma is None}
     sigma, band_sigma = (best[degree], best[1]) if best else (inputs.positive(sigma, "sigma"),) * 2
-    if query is None:
-        grid = np.linspace(
-            points.min(), points.max(), int(np.clip(4 * np.ptp(points) / sigma, 200, 200 + 4 * len(points)))
-        )
-        query = grid[kth_distance(np.sort(points[:, 0]), grid, 1) < min(0.9 * k.support, 2) * sigma]
+    query = _grid(np.sort(points[:, 0]), sigma, min(k.support, 4) * sigma) if query is None else query
+    fitted = np.reshape(estimate(x, y, query, sigma, k, int(degree)), -1)
     sites, queries, order = prepared(points, x, query)
     rank, middle = order.argsort(), np.median(targets)
-    low, high = middle + band(sites, targets - middle, queries, band_sigma, k, level)[:, rank]
     line = LocalFit(Windows(sites, queries, sigma, k, max(degrees)))
     slope = line.solve(sites.count, sites.total(targets - middle), slope=True)[rank]
-    return Smooth(
-        queries[rank, 0], np.reshape(estimate(x, y, query, sigma, k, int(degree)), -1), slope, low, high, sigma
-    )
+    low, high = middle + _band(sites, targets - middle, queries, band_sigma, k, level)[:, rank]
+    return Smooth(queries[rank, 0], fitted, slope, low, high, sigma)
 
 
-def band(sites: Sites, y: Array, query: Array, sigma: float, kernel: Kernel, level: float) -> Array:
+def _grid(x: Array, sigma: float, widest_gap: float) -> Array:
+    grid = np.linspace(x[0], x[-1], int(np.clip(4 * (x[-1] - x[0]) / sigma, 200, 200 + 4 * len(x))))
+    before, after = x[x.searchsorted(grid, "right") - 1], x[x.searchsorted(grid)]
+    return np.unique(np.where(after - before > widest_gap, [before, after], grid))  # a gap keeps only its two ends
+
+
+def _band(sites: Sites, y: Array, query: Array, sigma: float, kernel: Kernel, level: float) -> Array:
     """Σ s_i·y_i ∓ t·√Σ s_i²e_i², with a local parabola's weights s and leave-one-out residuals e."""
     parabola = LocalFit(Windows(sites, query, sigma, kernel, 2, pool=False), fits=4)
     at_sites = LocalFit(Windows(sites, sites.x, sigma, kernel, 2), "Use the Gaussian kernel.")
     totals, e2 = sites.total(y), sites.total(at_sites.leave_one_out(y, np.arange(len(sites.x))) ** 2)
-    sums = np.zeros((5, len(query)))
+    is_lonely, e2, sums = np.isnan(e2), np.nan_to_num(e2), np.zeros((5, len(query)))  # no neighbour, so no residual
     for rows, near, s in parabola.effective_weights():
-        s2, count, known = s * s, sites.count[near], np.nan_to_num(e2[near])
-        pairs = (s, totals[near]), (s2, known), (s2, np.isnan(e2[near])), (s2, count), (s2 * s2, count)
+        s2, count = s * s, sites.count[near]
+        pairs = (s, totals[near]), (s2, e2[near]), (s2, is_lonely[near]), (s2, count), (s2 * s2, count)
         sums[:, rows] += [np.vecdot(weights, values) for weights, values in pairs]
-    centre, variance, unknown, s2, s4 = sums  # a row with no neighbour has no residual
-    t = np.exp(np.interp(s4 / s2**2, *_student(level)))  # with (Σs²)²/Σs⁴ degrees of freedom
+    centre, variance, unknown, sum_s2, sum_s4 = sums
+    t = np.exp(np.interp(sum_s4 / sum_s2**2, *_student(level)))  # with (Σs²)²/Σs⁴ degrees of freedom
     return centre + np.array([[-1], [1]]) * t * np.sqrt(np.where(unknown > 0, np.nan, variance))
 
 

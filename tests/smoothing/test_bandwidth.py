@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import lecturekit as lk
 from lecturekit import datasets
+from lecturekit.textbook import validation
 from tests.smoothing.test_local import design, kernels, quiet, seeds
 
 
@@ -59,3 +60,27 @@ def test_held_out_scores_only_some_rows():
 def test_hopeless_input_is_explained(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         lk.select_bandwidth(*arguments)
+
+
+def test_scores_match_the_textbook():
+    x, y = datasets.motorcycle()
+    expected = [validation.leave_one_out_error(lk.smoother_matrix(x, x, sigma), y) for sigma in (1, 4)]
+    assert_allclose(lk.select_bandwidth(x, y, [1, 4]).scores, expected)
+
+
+@pytest.mark.parametrize("kernel", lk.KERNELS)
+@pytest.mark.parametrize("degree", [0, 1, 2])
+def test_the_search_goes_below_the_spacing_of_replicated_doses(kernel, degree):
+    x = np.tile([0, 1, 2, 5, 10, 20, 50, 100.0], 6)
+    y = 100 * x / (x + 2) + np.random.default_rng(0).normal(size=48)
+    by_dose = y.reshape(6, 8)
+    replicates_alone = np.mean(((by_dose - by_dose.mean(axis=0)) * 6 / 5) ** 2)
+    assert lk.select_bandwidth(x, y, None, kernel, degree).scores.min() < 1.01 * replicates_alone
+
+
+@given(seeds, kernels, st.integers(0, 1), st.sampled_from([1, 2, 5]), st.sampled_from([0, 1, 100]))
+def test_the_search_ends_inside_its_grid_or_on_a_plateau(seed, kernel, degree, d, signal):
+    x, noise, _ = design(seed, d, n=30)
+    best = lk.select_bandwidth(x, signal * np.sin(6 * x[:, 0]) + noise, None, kernel, degree)
+    assert (np.diff(best.sigmas) > 0).all()
+    assert best.scores[0] > 0.999 * best.scores[1] and best.scores[-1] > 0.999 * best.scores[-2]

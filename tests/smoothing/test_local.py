@@ -10,7 +10,10 @@ from numpy.testing import assert_allclose
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import lecturekit as lk
+from lecturekit import datasets
+from lecturekit.smoothing import ill_conditioned
 from lecturekit.smoothing.estimators import estimate
+from lecturekit.textbook import local
 
 PROFILES = {
     "box": lambda t: 1 * (t < 1),
@@ -152,3 +155,49 @@ def test_a_million_rows_need_little_memory():
 def test_a_huge_smoother_matrix_is_refused():
     with pytest.raises(ValueError, match="25,000,000"):
         lk.smoother_matrix(np.arange(100_000), np.arange(100_000), 1)
+
+
+@pytest.mark.parametrize("kernel", lk.KERNELS)
+def test_fits_match_the_textbook(kernel):
+    (x, y), k, query = datasets.sample(even=False), lk.KERNELS[kernel], np.linspace(0, 1, 9)
+    for name in ("nadaraya_watson", "local_linear"):
+        expected = [getattr(local, name)(x, y, x0, 0.2, k) for x0 in query]
+        assert_allclose(getattr(lk, name)(x, y, query, 0.2, kernel), expected)
+    assert_allclose(lk.local_average(x, y, query, 0.2), [local.local_average(x, y, x0, 0.2) for x0 in query])
+
+
+@pytest.mark.parametrize("kernel", ["box", "epanechnikov", "tricube", lambda t: t < 1])
+@pytest.mark.parametrize("shift", [0, 2000])
+def test_a_float32_point_on_the_edge_is_outside(kernel, shift):
+    x, y = (shift + np.arange(30) / 10).astype("f4"), np.arange(30.0) ** 2
+    assert_allclose(lk.nadaraya_watson(x, y, x, 0.1, kernel), y, atol=0.05)  # one neighbour would add over 0.5
+    assert_allclose(lk.local_linear(x, y, shift + 3.0, 0.2, kernel), y[-1])
+    assert_allclose(lk.smoother_matrix(x.astype(float), x, 0.1, kernel), np.eye(30), atol=1e-3)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+def test_queries_far_from_a_crowd_are_exact_and_take_few_weights(degree, monkeypatch):
+    x, y, _ = design(3, 1, n=20_000)
+    x, query, sizes = x[:, 0], np.linspace(-1, 2, 61), []
+    monkeypatch.setattr(ill_conditioned, "_gram_schmidt", lambda log_w, *_: sizes.append(log_w.size) or log_w)
+    fitted = estimate(x, y, query, 0.02, "gaussian", degree)
+    assert sizes == []
+    for x0, value in zip(query, fitted, strict=True):
+        t2, nearest = ((x - x0) / 0.02) ** 2, x[np.abs(x - x0).argmin()]
+        line = np.polyfit(x - nearest, y, degree, w=np.exp((t2.min() - t2) / 4))
+        assert value == pytest.approx(np.polyval(line, x0 - nearest), rel=1e-8, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("call", "way_out"),
+    [
+        (lambda x: lk.lowess(x, x), "anchors"),
+        (lambda x: lk.select_bandwidth(x, x, kernel="tricube"), "held_out"),
+        (lambda x: lk.select_bandwidth(np.c_[x, x], x), "held_out"),
+        (lambda x: lk.local_average(x, x, x, 0.5), "fewer queries"),
+        (lambda x: lk.smooth(x, x, sigma=0.5, kernel="box"), "Gaussian"),
+    ],
+)
+def test_too_much_work_is_refused_with_the_way_out(call, way_out):
+    with pytest.raises(ValueError, match=f"5,000,000,000.*{way_out}"):
+        call(np.linspace(0, 1, 100_000))

@@ -53,3 +53,12 @@ def test_anchors_stay_close_to_the_exact_fit():
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         lk.lowess([1, 2, 3], [1, 2, 3], **bad)
+
+
+@pytest.mark.parametrize("fill", [1e20, -1e20, 9.97e36, -9999])
+@pytest.mark.parametrize("row", [0, 15, 50])
+def test_a_fill_value_is_one_more_outlier(fill, row):
+    x = np.arange(200.0)
+    y = np.sin(x / 40) + np.random.default_rng(0).normal(size=200) * 0.05
+    y[row], y[[120, 150, 170]] = fill, 5
+    assert_allclose(lk.lowess(x, y, 0.15), np.sin(x / 40), atol=0.1)

@@ -12,11 +12,16 @@ SE = Exercise(
     "SE",
     "the standard error",
     standard_error,
-    explanation=r"""The term $s_i y_i$ has variance $s_i^2 \operatorname{Var}(y_i)$, and independent variances add:
+    explanation=r"""The variances of independent terms add, and a constant factor comes out of a variance squared:
+
+$$\operatorname{Var}\Big(\sum_i s_i y_i\Big) = \sum_i \operatorname{Var}(s_i y_i)
+= \sum_i s_i^2 \operatorname{Var}(y_i).$$
+
+Put $e_i^2$ for $\operatorname{Var}(y_i)$, and take the square root to get a standard deviation:
 
 $$\operatorname{se}(x_0) = \sqrt{\sum_i s_i^2\, e_i^2}.$$
 
-Each row brings its own $e_i^2$, so the band widens where the data are noisy.""",
+Each row brings its own $e_i^2$, so the standard error grows where the data are noisy.""",
     hints=[
         "Find the variance of one term $s_i y_i$ first. What does a factor do to a variance?",
         "A factor comes out squared, and the variances of independent terms add. Then go from variance to s.e.",

@@ -58,16 +58,16 @@ class OwnData(Demo):
         self.x, self.y = self.rows[complete], values[complete]
         if len(distinct := np.unique(self.x)) < 4:
             raise ValueError(f"column {x!r} needs at least 4 different values, each with its {y!r}, to smooth over.")
-        self.best = _rounded(lk.select_bandwidth(self.x, self.y, held_out=5000).sigma)
+        self.best = float(f"{lk.select_bandwidth(self.x, self.y, held_out=5000).sigma:.3g}")
         self.spread = Plugin(se, uncertainty.standard_error, (np.ones(3), np.ones(3)))
         self.fit = lru_cache(400)(lambda name, sigma: fits.fit(self.x, self.y, name, sigma))
         self.band = lru_cache(100)(lambda sigma: fits.band(self.x, self.y, sigma))
 
         extent = np.ptp(distinct)
         narrowest = min(max(np.quantile(np.diff(distinct), 0.75) / 2, extent / 500), self.best / 2)
-        ends = math.floor(10 * math.log10(narrowest)), math.ceil(10 * math.log10(max(extent / 2, self.best)))
-        label, (low, high) = "σ (days)" if self.has_dates else "σ", (_rounded(10 ** (end / 10)) for end in ends)
-        slider = Slider(label, low, high, self.best, step=math.log10(high / low) / (ends[1] - ends[0]), log=True)
+        low = 10 ** (math.floor(10 * math.log10(narrowest)) / 10)
+        high = 10 ** (math.ceil(10 * math.log10(max(extent / 2, self.best))) / 10)
+        slider = Slider("σ (days)" if self.has_dates else "σ", low, high, self.best, step=0.1, log=True)
         for sigma in slider.options:  # fitted now, so that a drag only has to draw; narrower ones wait to be asked for
             if len(self.x) > 500 and sigma > extent / 700:
                 self.band(sigma)
@@ -181,10 +181,6 @@ def _numbers(column: Any, name: str, may_be_dates: bool) -> Array:
 def _as_text(name: object) -> str:
     """With an apostrophe wherever a spreadsheet, whatever its separator, might see the start of a formula."""
     return re.sub(r"""(^|[;,\t\r\n])(?=[\s"]*[=+\-@])""", r"\1'", str(name))
-
-
-def _rounded(sigma: float) -> float:
-    return float(f"{sigma:.3g}")
 
 
 def _limits(values: Array, margin: float) -> tuple[float, float]:

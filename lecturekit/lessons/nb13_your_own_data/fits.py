@@ -9,11 +9,11 @@ from lecturekit import capture
 from lecturekit.inputs import Array, Index
 from lecturekit.lessons.common.kernels import SPREADS
 from lecturekit.smoothing.local_fit import LocalFit
-from lecturekit.smoothing.sorted_points import Sites, kth_distance
+from lecturekit.smoothing.sorted_points import Sites
 from lecturekit.smoothing.windows import Windows
 
 LINEAR = {"LLR": ("gaussian", 1), "Nadaraya–Watson": ("gaussian", 0), "local average": ("box", 0)}  # kernel and degree
-NEAR = 2  # σ: farther than this from every row, nothing is drawn or saved
+GAP = 4  # σ: between two rows that are farther apart than this, nothing is drawn or saved
 SLICES = 750  # of x, at the least, when rows are pooled
 BARS = 24  # places where a standard error is drawn
 DOTS = 1000  # residuals drawn
@@ -38,7 +38,7 @@ class Fit:
 
 
 def fit(x: Array, y: Array, name: str, sigma: float) -> Fit:
-    """That smoother on sorted x, with a window whose standard deviation is σ. Its residuals are left out, but for LOWESS's."""
+    """That smoother on sorted x, in a window of spread σ. Its residuals are left out, but for LOWESS's."""
     sites, grid = _pooled(x, sigma)
     pooled, bars, terms = sites.first[sites.of_row], np.empty(0), []
     if name in LINEAR:
@@ -50,7 +50,7 @@ def fit(x: Array, y: Array, name: str, sigma: float) -> Fit:
         residuals = at_sites.leave_one_out(y - level, np.arange(len(sites.x)))
         residuals += np.nan_to_num(np.interp(pooled, grid, values) - np.interp(x, grid, values))  # undo the pooling
         bars = np.unique(grid[grid.searchsorted(np.linspace(grid[0], grid[-1], BARS))])
-        bars = bars[kth_distance(x, bars, 1) < sigma]
+        bars = bars[_has_data(x, sigma, bars)]
         terms = _terms(Windows(sites, bars[:, None], width, k, degree, pool=False), residuals)
     else:  # the span is the share of rows that a tri-cube window of the same spread typically holds
         reach = sigma / SPREADS["tricube"]
@@ -73,8 +73,8 @@ def band(x: Array, y: Array, sigma: float) -> tuple[Curve, Curve]:
 def _pooled(x: Array, sigma: float) -> tuple[Sites, Array]:
     """The sites, and a grid that holds them. Many distinct x move to the means of slices, each under σ/4 wide."""
     slices = max(SLICES, int(4 * (x[-1] - x[0]) / sigma))
-    gaps = np.flatnonzero(np.diff(x) > sigma)
-    grid = np.concatenate([np.linspace(x[0], x[-1], 301), x[gaps], x[gaps + 1]])
+    gaps = np.flatnonzero(np.diff(x) > GAP * sigma)
+    grid = np.concatenate([np.linspace(x[0], x[-1], 301), x[gaps], (x[gaps] + x[gaps + 1]) / 2, x[gaps + 1]])
     if np.count_nonzero(np.diff(x)) > 2.5 * slices:
         starts = np.unique(x.searchsorted(np.append(np.linspace(x[0], x[-1], slices), x[:: len(x) // 250])))
         sizes = np.diff(starts, append=len(x))
@@ -89,8 +89,13 @@ def _terms(windows: Windows, residuals: Array) -> list[tuple[Array, Array]]:
     return [(s[s != 0], pooled[s != 0]) for s in S]
 
 
+def _has_data(x: Array, sigma: float, grid: Array) -> Array:
+    before, after = x.searchsorted(grid, "right") - 1, x.searchsorted(grid)
+    return x.take(after, mode="clip") - x.take(before, mode="clip") <= GAP * sigma
+
+
 def _curve(x: Array, sigma: float, grid: Array, values: Array) -> Curve:
-    values = np.where(kth_distance(x, grid, 1) <= NEAR * sigma, values, np.nan)
+    values = np.where(_has_data(x, sigma, grid), values, np.nan)
     column = np.floor(500 * (grid - grid[0]) / (grid[-1] - grid[0]))
     order, starts = np.lexsort((values, column)), np.flatnonzero(np.diff(column, prepend=-1))
     lowest, highest = order[starts], order[starts - 1]  # in each column of the screen. NaN counts as highest.
