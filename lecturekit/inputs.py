@@ -38,10 +38,15 @@ def precision(values: Any) -> float:
     >>> precision([1, 2]) == EPS, precision(np.float32(0.1)) == 2**-23
     (True, True)
     """
-    if hasattr(values, "columns"):
-        return max(precision(column) for _, column in values.items())
+    if _is_data_frame(values):
+        return max(precisions(values))
     dtype = np.asarray(values).dtype
     return _COARSE_EPS.get(dtype.itemsize, EPS) if dtype.kind == "f" else EPS
+
+
+def precisions(values: Any) -> list[float]:
+    """The `precision` of each column of a table, or just one for an array, whose columns share a type."""
+    return [precision(column) for _, column in values.items()] if _is_data_frame(values) else [precision(values)]
 
 
 def matrix(x: ArrayLike, name: str = "x") -> Array:
@@ -151,6 +156,10 @@ def _is_labelled(value: object) -> bool:
     return hasattr(getattr(value, "index", None), "equals")
 
 
+def _is_data_frame(value: object) -> bool:
+    return hasattr(value, "columns") and _is_labelled(value)
+
+
 def _row_labels(row: Any, columns: tuple[str, ...] | None) -> tuple[str, ...] | None:
     """The labels of a pandas Series. The default ones, 0, 1, …, are no labels unless the columns have them too."""
     if columns is None or not _is_labelled(row):
@@ -176,7 +185,7 @@ def _converted(values: ArrayLike, name: str) -> Array:
 
 def _refuse_blurred_integers(values: Any, name: str) -> None:
     """float64 rounds integers beyond 2⁵³. Refuse a column of them if that blurs over a millionth of its range."""
-    cells = values.to_numpy(dtype=object) if hasattr(values, "columns") else np.asarray(values, dtype=object)
+    cells = values.to_numpy(dtype=object) if _is_data_frame(values) else np.asarray(values, dtype=object)
     for column in cells.reshape(len(cells), -1).T:
         if all(isinstance(cell, numbers.Integral) for cell in column):
             low, high = int(column.min()), int(column.max())

@@ -10,8 +10,9 @@ from lecturekit import inputs
 from lecturekit.inputs import Array
 from lecturekit.regression.linear import solve
 from lecturekit.regression.records import History, IterativeFit, record, verdict
-from lecturekit.regression.robust_floors import Centred, median
+from lecturekit.regression.robust_floors import Centred
 from lecturekit.regression.robust_start import QUARTILE, s_estimate
+from lecturekit.regression.rounding import median
 
 HUBER, BISQUARE = 1.345, 4.685  # each gives 95% of the efficiency of least squares under Gaussian noise
 Function = Callable[[Array], Array]

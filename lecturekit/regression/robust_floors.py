@@ -4,22 +4,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lecturekit.inputs import EPS, Array
-from lecturekit.regression import rounding
 from lecturekit.regression.rank import orthonormalise
+from lecturekit.regression.rounding import column_precision, data, median, typical_size
 
 
 class Centred:
     """The data about their medians, which no wild row can drag away from the rest, and the least scales they allow."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        points, targets = rounding.data(x, y)
+        points, targets = data(x, y)
         self.x = np.array(points, order="F")
         self.x_middle, self.y_middle = np.array([median(column) for column in self.x.T]), median(targets)
         self.x -= self.x_middle
         self.y = targets - self.y_middle
-        self.x_spread, y_spread = np.array([_spread(column) for column in self.x.T]), _spread(self.y)
+        self.x_spread, y_spread = np.array([typical_size(column) for column in self.x.T]), typical_size(self.y)
         # Errors come from storing the numbers, and from solving with the centred ones.
-        x_eps, y_eps = rounding.column_precision(x, points), rounding.column_precision(y, targets)
+        x_eps, y_eps = column_precision(x, points), column_precision(y, targets)
         self.x_error = (x_eps + 3 * EPS) * np.abs(self.x_middle) + (x_eps + 1e-11) * self.x_spread
         self.y_error = ((y_eps + 3 * EPS) * abs(self.y_middle) + (y_eps + 1e-11) * y_spread).item()
         self.step, self.tied = _ties(self.x, self.y, self.y_error)
@@ -38,19 +38,6 @@ class Centred:
     def intercepts(self, levels: Array, coefs: Array) -> Array:
         """The intercepts of fits to the centred data, in the user's coordinates."""
         return self.y_middle + levels - coefs @ self.x_middle
-
-
-def median(values: Array) -> float:
-    """As np.median, in a fraction of its time."""
-    half = len(values) // 2
-    split = np.partition(values, half)
-    return float(split[half] if len(values) % 2 else (split[:half].max() + split[half]) / 2)
-
-
-def _spread(deviations: Array) -> float:
-    """The median size of the deviations that are not zero, so that ties cannot make it vanish."""
-    sizes = np.abs(deviations)
-    return median(sizes) or (median(sizes[sizes > 0]) if sizes.any() else 1.0)
 
 
 def _ties(x: Array, y: Array, error: float) -> tuple[float, NDArray[np.bool_] | slice]:

@@ -5,7 +5,8 @@ import numpy as np
 from lecturekit.inputs import Array
 from lecturekit.regression.linear import shuffled, solve
 from lecturekit.regression.rank import orthonormalise
-from lecturekit.regression.robust_floors import Centred, median
+from lecturekit.regression.robust_floors import Centred
+from lecturekit.regression.rounding import median
 
 QUARTILE = 0.6744897501960817  # the median of |N(0, 1)|
 SEARCHED_ROWS, CANDIDATES, FINALISTS = 400, 500, 5

@@ -1,7 +1,5 @@
 """Hard inputs: telling what the columns say from what rounding has added to them, or taken away."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -25,13 +23,12 @@ def design(x: ArrayLike) -> Array:
         _refuse_lost_powers(points[:, ::-1], eps[::-1])
     if eps.max() == EPS:
         return points
-    return without_noise(points, eps * (np.abs(points) + np.median(np.abs(points), axis=0)))
+    return without_noise(points, eps * (np.abs(points) + [typical_size(column) for column in points.T]))
 
 
-def column_precision(given: Any, values: Array) -> Array:
+def column_precision(given: ArrayLike, values: Array) -> Array:
     """The relative rounding in each column of `values`. Whole numbers that their type can hold have lost nothing."""
-    columns = [column for _, column in given.items()] if hasattr(given, "columns") else [given]
-    eps = np.array([inputs.precision(column) for column in columns])
+    eps = np.array(inputs.precisions(given))
     if eps.max() == EPS:
         return eps
     return np.where(((values % 1 == 0) & (np.abs(values) <= 2 / eps)).all(axis=0), EPS, eps)
@@ -52,8 +49,21 @@ def without_noise(x: Array, error: Array) -> Array:
     change = z * (length < 1)
     change[:, involved] = z[:, involved] @ vt[s < 1].T @ vt[s < 1]
     # One wild row can make columns look alike too, but then the other rows would have to move a long way.
-    is_rounding = np.abs(change) * unit <= 100 * error + 1e-13 * unit
+    is_rounding = np.abs(change) * unit <= 100 * error
     return x - change * unit if is_rounding.all() else x
+
+
+def median(values: Array) -> float:
+    """As np.median, in a fraction of its time."""
+    half = len(values) // 2
+    split = np.partition(values, half)
+    return float(split[half] if len(values) % 2 else (split[:half].max() + split[half]) / 2)
+
+
+def typical_size(values: Array) -> float:
+    """The median size of the values that are not zero, so that ties cannot make it vanish."""
+    sizes = np.abs(values)
+    return median(sizes) or (median(sizes[sizes > 0]) if sizes.any() else 1.0)
 
 
 def _refuse_lost_powers(x: Array, eps: Array) -> None:

@@ -178,13 +178,14 @@ def test_a_search_on_many_rows_needs_a_few_copies_of_them(search):
 
 
 @pytest.mark.parametrize(("dtype", "accuracy"), [("f4", 1e-5), ("f2", 0.02)])
-@pytest.mark.parametrize("kind", ["units", "shares", "total"])
+@pytest.mark.parametrize("kind", ["units", "shares", "total", "mostly zero"])
 def test_columns_that_depend_on_each_other_within_a_coarse_type(dtype, accuracy, kind):
     rng = np.random.default_rng(0)
     celsius, parts, y = rng.uniform(0, 30, 40), rng.lognormal(size=(40, 3)), rng.normal(size=40)
     x = {
         "units": np.c_[celsius, 1.8 * celsius + 32, parts[:, 0] / 1000],
         "shares": parts / parts.sum(axis=1, keepdims=True),
+        "mostly zero": np.c_[parts, parts.sum(axis=1)] * (celsius > 20)[:, None],
         "total": np.c_[parts, parts.sum(axis=1)],
     }[kind]
     assert_allclose(lk.least_squares(x.astype(dtype), y).coef, np.linalg.pinv(x - x.mean(0), 1e-10) @ y, rtol=accuracy)
