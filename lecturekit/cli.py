@@ -26,10 +26,13 @@ def main(argv: Sequence[str] | None = None) -> None:
         record.switch_off()  # these run notebooks too, but not as a student
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the output's encoding may lack a letter of a path
-    arguments = _parser().parse_args(words, argparse.Namespace(options=options))
+    arguments = _parse(words)
+    arguments.options = options
     try:
         for line in arguments.run(arguments) or ():
             print(line, flush=True)
+    except BrokenPipeError:  # as in `lecturekit progress | head`
+        sys.exit(1)
     except OSError as error:
         sys.exit(f"lecturekit: cannot use {error.filename or 'that folder'}: {error.strerror}. Name another path.")
     except ValueError as error:
@@ -38,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.exit("lecturekit: interrupted. Run the same command again to finish.")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="lecturekit", description="A course on local and linear regression.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     jupyter = "Other options, such as --port 9000 or --no-browser, go to Jupyter."
@@ -74,7 +77,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--solved", action="store_true", help="fill in every blank from its key")
     assignment.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help=f"{choice} (default: all)")
     assignment.add_argument("--points", type=float, default=homework.POINTS, help="for each blank (default: 1)")
-    return parser
+    if words[0] in commands.choices:
+        return commands.choices[words[0]].parse_intermixed_args(words[1:])  # so that options may come anywhere
+    return parser.parse_args(words)
 
 
 def _path(text: str) -> Path:

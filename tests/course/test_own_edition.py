@@ -82,7 +82,7 @@ def test_the_whole_course_as_homework_releases_no_key_or_answer(tmp_path):
 
 
 def test_nbgrader_marks_a_right_a_wrong_and_an_untouched_submission(edition, tmp_path):
-    cli.main(["homework", str(tmp_path / "source" / "set"), "2", "--from", str(edition), "--points", "2"])
+    cli.main(["homework", str(tmp_path / "source" / "set"), "--from", str(edition), "2", "--points", "2"])
     nbgrader(tmp_path, "generate_assignment", "set", "--CourseDirectory.course_id=course")
     released = tmp_path / "release" / "set" / NAME
     assert KEY_LINE not in released.read_text(encoding="utf-8")
