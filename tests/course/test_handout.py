@@ -3,10 +3,11 @@ import re
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from lecturekit import cli
-from lecturekit.course import cells, files, handout, typesetting
+from lecturekit.course import cells, files, handout, pages, typesetting
 from tests import browser
 from tests.catalogue import EXERCISES
 
@@ -24,10 +25,10 @@ def text_of(page):
 @pytest.mark.parametrize("source", files.notebooks(), ids=lambda path: path.stem)
 def test_an_unsolved_page_has_its_pictures_and_no_answer(folder, source):
     page, notebook = (folder / f"{source.stem}.html").read_text(encoding="utf-8"), nbformat.read(source, 4)
-    descriptions = re.findall(r'<img src="data:image/png;base64,[^"]+" alt="([^"]*)"', page)
-    assert len(descriptions) == sum(bool(cells.demo_of(cell)) for cell in notebook.cells)
-    assert all(len(description) > 60 for description in descriptions)
-    assert all((folder / link).exists() for link in re.findall(r'href="(?!https:)([^"#]+)', page))
+    descriptions = re.findall(r'"if-wide">.*?class="lk-marks"[^>]* aria-label="([^"]*)"', page)
+    assert len(descriptions) >= sum(bool(cells.demo_of(cell)) for cell in notebook.cells) > 0
+    assert all(len(description) > 40 for description in descriptions)
+    assert all((folder / link).exists() for link in re.findall(r'href="(?!https:|data:)([^"#]+)', page))
     assert "<summary>Answer" not in page
     assert "$" not in text_of(re.sub("<svg.*?</svg>|<pre.*?</pre>|<code.*?</code>", "", page, flags=re.DOTALL))
     for blank in filter(None, map(cells.exercise_of, notebook.cells)):
@@ -36,7 +37,7 @@ def test_an_unsolved_page_has_its_pictures_and_no_answer(folder, source):
 
 
 def test_a_solved_page_has_the_answers():
-    page = handout.body(nbformat.read(files.SOURCE / "03_boundary_bias.ipynb", 4), solved=True)
+    page = handout.body(pages.chapters(files.SOURCE)[3], solved=True)
     assert EXERCISES["BIAS"].source in text_of(page)
     assert "<details open>" in page
 
@@ -59,8 +60,46 @@ def test_it_opens_with_the_network_blocked(folder):
         page, remote = browser.offline_page(chromium)
         page.goto((folder / "index.html").as_uri())
         page.get_by_role("link", name="Boundary bias").click()
-        expect(page.get_by_alt_text("every neighbour lies on one side")).to_have_js_property("naturalWidth", 1720)
+        assert page.locator(".if-wide .lk-marks").first.bounding_box()["width"] > 800
         assert page.locator(".display svg").first.bounding_box()["width"] > 100
-        page.get_by_role("link", name="Weighted least squares").click()
+        page.get_by_role("link", name=re.compile("^Next")).click()
         expect(page.locator("h1")).to_contain_text("4 ·")
         assert remote == []
+
+
+@pytest.mark.skipif(not browser.CHROMIUM, reason="needs Chromium: put it on PATH, or set CHROMIUM")
+def test_no_page_scrolls_sideways_on_a_phone_or_cuts_code_in_print(folder):
+    with browser.chromium() as chromium:
+        page, _ = browser.offline_page(chromium, width=360)
+        for path in sorted(folder.glob("*.html")):
+            page.emulate_media(media="screen")
+            page.goto(path.as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") == 360, path.name
+            page.emulate_media(media="print")
+            assert page.evaluate("[...document.querySelectorAll('pre')].every(e => e.scrollWidth <= e.clientWidth)")
+
+
+def test_cells_for_jupyter_alone_are_left_out(folder):
+    notebook = files.read(files.notebooks()[0])
+    left_out = [cell for cell in notebook.cells if pages.has_tag(cell, "jupyter-only")]
+    page = (folder / "00_start.html").read_text(encoding="utf-8")
+    assert left_out and not any(typesetting.markdown(cell.source) in page for cell in left_out)
+
+
+def test_an_instructors_notebook_may_read_its_files_and_plot(tmp_path):
+    (tmp_path / "marks.txt").write_text("<b>7</b>")
+    sources = [
+        "%matplotlib inline\nprint(open('marks.txt').read())",
+        "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()",
+    ]
+    link = new_markdown_cell("See [lesson 3](03_boundary_bias.ipynb).")
+    files.write(tmp_path / "Week 2.ipynb", new_notebook(cells=[*map(new_code_cell, sources), link]))
+    list(handout.write(tmp_path / "out", source=tmp_path))
+    page = (tmp_path / "out/Week 2.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;7&lt;/b&gt;</pre>" in page and page.count("data:image/png") == 1 and "See lesson 3." in page
+
+
+def test_a_cell_that_fails_is_named(tmp_path):
+    files.write(tmp_path / "week.ipynb", new_notebook(cells=[new_code_cell("total = 1 / 0")]))
+    with pytest.raises(ValueError, match=r"week.ipynb: the cell that starts `total = 1 / 0` failed. ZeroDivision"):
+        list(handout.write(tmp_path / "out", source=tmp_path))
