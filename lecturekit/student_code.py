@@ -18,6 +18,7 @@ from lecturekit import capture
 
 _LIBRARIES = Path(traceback.__file__).parent, sysconfig.get_path("purelib"), Path(np.__file__).parent
 _NOT_THEIRS = (*map(str, _LIBRARIES), str(Path(__file__).parent), "<frozen")
+_SPINNERS = "lstsq", "svd"  # given inf, LAPACK may loop for ever in these, where nothing can stop it
 _NAMES_THE_TYPE = re.compile("'ellipsis'|type ellipsis|ellipsis object", re.IGNORECASE)
 
 
@@ -52,22 +53,29 @@ def stopping_when(is_over: Callable[[], bool]) -> Iterator[None]:
     """Ask `is_over` before each line of the student's code. This needs no signal or thread, so it works anywhere."""
 
     def on_call(frame: FrameType, _event: str, _value: object) -> Any:
-        return on_line if is_theirs(frame.f_code.co_filename) else None
+        if is_theirs(frame.f_code.co_filename):
+            return on_line
+        if frame.f_code.co_name in _SPINNERS and _is_given_infinity(frame):
+            stop(np.linalg.LinAlgError(f"{frame.f_code.co_name} was given inf or NaN"))
+        return None
 
     def on_line(frame: FrameType, event: str, _value: object) -> Any:
         if event == "line" and is_over():
-            sys.setprofile(trace_again)
-            raise EndlessLoop("it was stopped after running for too long, as a loop that never ends would")
+            stop(EndlessLoop("it was stopped after running for too long, as a loop that never ends would"))
         return on_line
 
-    def trace_again(frame: FrameType, event: str, value: object) -> None:
+    def stop(error: Exception) -> None:
+        sys.setprofile(trace_again)
+        raise error
+
+    def trace_again(frame: FrameType, _event: str, _value: object) -> None:
         """Python drops a tracer that raises. Whoever catches the error and loops on must be stopped again."""
         sys.setprofile(profiler)
         sys.settrace(on_call)
         for caller, _ in traceback.walk_stack(frame):
             if caller in outside:
                 break
-            caller.f_trace = on_call(caller, event, value)
+            caller.f_trace = on_line if is_theirs(caller.f_code.co_filename) else None
 
     tracer, profiler = sys.gettrace(), sys.getprofile()
     outside = {frame for frame, _ in traceback.walk_stack(inspect.currentframe())}
@@ -79,10 +87,17 @@ def stopping_when(is_over: Callable[[], bool]) -> Iterator[None]:
         outside.clear()
 
 
+def _is_given_infinity(call: FrameType) -> bool:
+    arrays = [value for value in call.f_locals.values() if isinstance(value, np.ndarray) and value.dtype.kind == "f"]
+    return not all(np.isfinite(array).all() for array in arrays)
+
+
 def is_unfinished(outcome: object) -> bool:
     """Whether a result is, holds or (as an exception) tripped over the `...` of a stub."""
     if not isinstance(outcome, Exception):
         return _holds_ellipsis(outcome)
+    if isinstance(outcome, NotImplementedError):  # the stub of a homework
+        return True
     if isinstance(outcome, TypeError | AttributeError) and _NAMES_THE_TYPE.search(str(outcome)):
         return True
     calls = [frame for frame, _ in traceback.walk_tb(outcome.__traceback__) if frame.f_code.co_name != "<module>"]

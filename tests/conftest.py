@@ -16,7 +16,7 @@ expect.set_options(timeout=60_000)
 
 def pytest_configure(config):
     # A right answer may average an empty window. Raised as an error, the warning would make it wrong.
-    config.addinivalue_line("filterwarnings", "default:Mean of empty slice")
+    config.addinivalue_line("filterwarnings", "ignore:Mean of empty slice")
 
 
 @pytest.fixture(autouse=True)

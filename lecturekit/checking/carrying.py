@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from lecturekit.checking.scope import global_names
 from lecturekit.inputs import Function
 
 LONGEST_VALUE = 2000  # characters. Anything longer is data, and has no place in a small record

@@ -15,7 +15,7 @@ from lecturekit.checking.notes import Note, Status, Verdict, fenced, folded
 from lecturekit.checking.outcomes import Case
 from lecturekit.inputs import Array, Function
 
-_BLANK_OF: dict[str, str] = {}  # the name of each blank, by the name of its function
+_BLANK_OF: dict[str, "Exercise"] = {}  # each blank, by the name of its function
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,11 @@ class Exercise:
     status: Status = field(default="unattempted", init=False)  # at the last check
 
     def __post_init__(self) -> None:
-        _BLANK_OF.setdefault(self.reference.__name__, self.name)
+        _BLANK_OF.setdefault(self.reference.__name__, self)
 
     def check(self, function: Function) -> Verdict:
         """Say whether `function` is right, and if not, what is wrong and why. This never raises."""
-        verdict = self._missing_helper(function) or judge(self, function)
+        verdict = self._missing_helper(function) or judge(self, function, _BLANK_OF)
         self.status = verdict.status
         if verdict.status != "unattempted":  # running a stub again undoes nothing
             self._record(function, verdict)
@@ -108,7 +108,7 @@ class Exercise:
         missing = sorted(carrying.undefined_names(function) & _BLANK_OF.keys() - {self.reference.__name__})
         if not missing:
             return None
-        lines = "\n".join(f"{name} = ex.{_BLANK_OF[name]}.yours()" for name in missing)
+        lines = "\n".join(f"{name} = ex.{_BLANK_OF[name].name}.yours()" for name in missing)
         return Verdict(
             "unattempted",
             f"{self.name} cannot be checked yet: `{missing[0]}` is not defined in this notebook.",
@@ -131,7 +131,7 @@ class Exercise:
                 function = carrying.load(source, self.reference.__name__)
             except Exception:
                 return None
-            return function if judge(self, function).status == "correct" else None
+            return function if judge(self, function, _BLANK_OF).status == "correct" else None
 
 
 def up_to_scale(values: Array) -> Array:

@@ -2,77 +2,109 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
-from lecturekit import student_code
-from lecturekit.checking import outcomes
+from lecturekit import capture, student_code
+from lecturekit.checking import known, outcomes, scope, shortcuts, slips, surroundings, symptoms
 from lecturekit.checking.notes import Verdict, fenced
+from lecturekit.checking.trial import Finding, Trial
 from lecturekit.inputs import Function
 
 if TYPE_CHECKING:
-    from lecturekit.checking.exercise import Exercise, Mistake
+    from lecturekit.checking.exercise import Exercise
 
 
-def judge(blank: Exercise, function: Function) -> Verdict:
-    if not callable(function) and function is not ...:
+def judge(blank: Exercise, function: Function, blanks: Mapping[str, Exercise]) -> Verdict:
+    """`blanks` are all those of the course, by the name of their function: the answer may call one."""
+    if function is ...:
+        return _still_open(blank, blank.reference.__name__)
+    if not callable(function):
         advice = f"Pass the function itself, without calling it: `ex.{blank.name}.check({blank.reference.__name__})`."
         return Verdict("wrong", f"{blank.name}: that is not a function.", advice)
-    got = [outcomes.run(function, case) for case in blank.cases] if callable(function) else [...]
-    if any(map(student_code.is_unfinished, got)):
-        advice = f"Replace the `...` in `{blank.reference.__name__}` (or in a function that it calls) and run again."
-        return Verdict("unattempted", f"{blank.name} is still open.", advice)
+    for each in filter(scope.is_own, [function, *scope.reached(function).values()]):
+        capture.watch_prints(each)
 
-    expected = _outcomes(blank, blank.reference)
-    failed = _differences(blank, got, expected)
-    remarks = []
-    for variant in (mistake for mistake in blank.mistakes if mistake.harmless):
-        if excused := failed - _differences(blank, got, _outcomes(blank, variant.function)):
-            failed -= excused
-            remarks.append(f"One remark: {variant.why}")
-    if not failed:
-        return Verdict("correct", f"{blank.name} is correct.", *remarks)
-
-    mistake, index = _diagnose(blank, got, expected, failed)
-    example = outcomes.table({**blank.cases[index], "yours": got[index], "expected": expected[index]})
-    details = _symptom(blank, got[index], expected[index]), "For example:", fenced(example)
-    if mistake:
-        guess = "perhaps " * isinstance(got[index], BaseException)  # two slips can raise the same error
-        headline = f"{blank.name} is not right yet: {guess}{mistake.name}."
-        return Verdict("wrong", headline, mistake.why, *details, mistake=mistake.name)
-    unknown = "" if details[0] else "This is not a mistake that we recognise. Work the example below by hand."
-    return Verdict("wrong", f"{blank.name} is not right yet.", unknown, *details)
+    trial = Trial(blank, function)
+    if any(map(student_code.is_unfinished, trial.got)):
+        return _still_open(blank, _unfinished_function(trial, blanks))
+    if trial.failed:
+        return _wrong(trial, next(filter(None, _diagnoses(trial, blanks)), None))
+    if borrowed := shortcuts.shortcut(trial):
+        return Verdict("wrong", f"{blank.name} is not right yet: {borrowed.name}.", borrowed.why, mistake=borrowed.name)
+    return Verdict("correct", f"{blank.name} is correct.", *_remarks(trial), _prints(trial, 0))
 
 
-def _diagnose(blank: Exercise, got: list[Any], expected: list[Any], failed: set[int]) -> tuple[Mistake | None, int]:
-    """The mistake that best matches, and the first case that shows it.
+def _diagnoses(trial: Trial, blanks: Mapping[str, Exercise]) -> Iterator[Finding | None]:
+    """From the surest to the vaguest. Each is worked out only if those before it found nothing."""
+    yield symptoms.endless_loop(trial)
+    yield surroundings.earlier_fault(trial, blanks)
+    yield surroundings.stray_variable(trial)
+    listed, is_exact = known.known_mistake(trial)
+    if is_exact:
+        yield listed
+    if plain := symptoms.error_in(trial, symptoms.PLAIN_ERRORS):
+        yield listed or plain
+    yield symptoms.no_result(trial)
+    yield symptoms.rounded(trial)
+    settled = surroundings.earlier_functions(trial, blanks)
+    yield slips.small_slip(trial, settled)
+    yield listed
+    yield symptoms.related(trial)
+    yield slips.slip_in_the_key(trial)
+    yield slips.missing_operand(trial, settled)
+    yield surroundings.ignored_argument(trial)
+    yield symptoms.error_in(trial, symptoms.VAGUE_ERRORS)
+    yield symptoms.wrong_in_part(trial)
 
-    It must match on most of the cases where either it or the answer is wrong. All would be too strict: an
-    answer may have a second slip that shows only in one corner.
-    """
-    best: tuple[float, Mistake | None, int] = 0.5, None, min(failed)
-    for mistake in (mistake for mistake in blank.mistakes if not mistake.harmless):
-        theirs = _outcomes(blank, mistake.function)
-        matched = failed - _differences(blank, got, theirs)
-        share = len(matched) / len(failed | _differences(blank, theirs, expected))
-        if share > best[0]:
-            best = share, mistake, min(matched)
-    return best[1:]
+
+def _still_open(blank: Exercise, name: str) -> Verdict:
+    advice = f"Replace the `...` in `{name}` (or in a function that it calls) and run again."
+    return Verdict("unattempted", f"{blank.name} is still open.", advice)
 
 
-def _symptom(blank: Exercise, got: Any, expected: Any) -> str:
+def _unfinished_function(trial: Trial, blanks: Mapping[str, Exercise]) -> str:
+    values = scope.reached(trial.function)
+    for name, blank in surroundings.earlier_functions(trial, blanks).items():
+        if student_code.is_unfinished(outcomes.run(values[name], blank.cases[0])):
+            return name
+    return trial.blank.reference.__name__
+
+
+def _remarks(trial: Trial) -> Iterator[str]:
+    differing = {i for i, outcome in enumerate(trial.got) if not trial.agree(outcome, trial.expected[i])}
+    for variant, results in trial.variants:
+        if excused := {i for i in differing if trial.agree(trial.got[i], results[i])}:
+            differing -= excused
+            yield f"One remark: {variant.why}"
+
+
+def _wrong(trial: Trial, finding: Finding | None) -> Verdict:
+    blank = trial.blank
+    index = finding.case if finding and finding.case is not None else trial.failed[0]
+    label = "the key's" if blank.canonical else "expected"  # other results may be right too
+    example = outcomes.table({**blank.cases[index], "yours": trial.got[index], label: trial.expected[index]})
+    symptom = _symptom(trial, index)
+    details = symptom, "For example:", fenced(example), _prints(trial, index)
+    if finding is None:
+        unknown = "" if symptom else "This is not a mistake that we recognise. Work the example below by hand."
+        return Verdict("wrong", f"{blank.name} is not right yet.", unknown, *details)
+    diagnosis = finding.name if finding.is_sure else f"perhaps {finding.name}"
+    return Verdict("wrong", f"{blank.name} is not right yet: {diagnosis}.", finding.why, *details, mistake=finding.name)
+
+
+def _symptom(trial: Trial, index: int) -> str:
     """What is wrong, if it is more than the values."""
+    got = trial.got[index]
     if isinstance(got, BaseException):
-        return f"Calling `{blank.signature}` raised an error:\n\n{fenced(student_code.describe(got))}"
-    if got is None:
-        return "Your function returns nothing. Is its `return` missing?"
-    theirs, ours = outcomes.shape_in_words(got), outcomes.shape_in_words(expected)
-    return "" if theirs == ours else f"Your function should return {ours}, and it returns:\n\n{fenced(theirs)}"
+        return f"Calling `{trial.blank.signature}` raised an error:\n\n{fenced(student_code.describe(got))}"
+    theirs, ours = outcomes.shape_in_words(got), outcomes.shape_in_words(trial.expected[index])
+    if got is None or theirs == ours:
+        return ""
+    return f"Your function should return {ours}, and it returns:\n\n{fenced(theirs)}"
 
 
-def _outcomes(blank: Exercise, function: Function) -> list[Any]:
-    return [outcomes.run(function, case) for case in blank.cases]
-
-
-def _differences(blank: Exercise, got: list[Any], expected: list[Any]) -> set[int]:
-    pairs = enumerate(zip(got, expected, strict=True))
-    return {i for i, (one, other) in pairs if not outcomes.agree(one, other, blank.tolerance, blank.canonical)}
+def _prints(trial: Trial, index: int) -> str:
+    text = trial.printed[index]
+    which = "this" if trial.failed else "the first"
+    return f"On {which} case, your function printed:\n\n{fenced(text)}" if text.strip() else ""
