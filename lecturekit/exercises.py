@@ -15,3 +15,5 @@ from lecturekit.lessons.nb11_lasso.blanks import *
 from lecturekit.lessons.nb12_robust_regression.blanks import *
 from lecturekit.lessons.nb13_your_own_data.blanks import *
 from lecturekit.lessons.outline import progress as progress
+from lecturekit.lessons.review import practice as practice
+from lecturekit.lessons.review import review as review

@@ -1,14 +1,12 @@
 """A student's function as a program of its own, with all that it uses, so that another notebook can load it."""
 
 import ast
-import dis
 import hashlib
 import inspect
 import linecache
 import sys
 import textwrap
-from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -88,11 +86,3 @@ def _constant(name: str, value: Any) -> str:
         raise ValueError(f"{name} is too long")
     ast.literal_eval(literal)  # raises unless the text gives the value back
     return f"import numpy\n{name} = numpy.array({literal})" if isinstance(value, np.ndarray) else f"{name} = {literal}"
-
-
-def global_names(code: CodeType) -> Iterator[str]:
-    """The names that compiled code looks up outside itself."""
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from global_names(constant)

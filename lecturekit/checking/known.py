@@ -21,20 +21,21 @@ def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
     It must match on most of the cases where either it or the answer is wrong. All would be too strict: an answer may
     have a second slip that shows only in one corner.
     """
-    best: tuple[float, Mistake | None, int] = 0.5, None, 0
+    best_share, best = 0.5, None
     for mistake in (each for each in trial.blank.mistakes if not each.harmless):
         theirs = trial.run(mistake.function)
         matched = [i for i in trial.failed if trial.agree(trial.got[i], theirs[i])]
         wrong = {i for i, outcome in enumerate(theirs) if not trial.agree(outcome, trial.expected[i])}
         share = len(matched) / len(wrong.union(trial.failed))
-        if share > best[0]:
-            best = share, mistake, matched[0]
-    share, found, index = best
-    if found is None:
+        if share > best_share:
+            best_share, best = share, (mistake, matched)
+    if best is None:
         return None, False
     # Two slips can raise the same error, or give the same numbers on a few cases.
-    is_sure = not isinstance(trial.got[index], BaseException) and _holds_elsewhere(trial, found)
-    return Finding(found.name, found.why, index, is_sure), is_sure and share == 1
+    mistake, matched = best
+    with_values = [i for i in matched if not isinstance(trial.got[i], BaseException)]
+    is_sure = bool(with_values) and _holds_elsewhere(trial, mistake)
+    return Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure), is_sure and best_share == 1
 
 
 def _holds_elsewhere(trial: Trial, mistake: Mistake) -> bool:

@@ -35,8 +35,9 @@ def shortcut(trial: Trial) -> Finding | None:
             return None
     return Finding(
         "the derivation is still to do",
-        f"The numbers are right, and it is good to know where to get them. But {lenders[0][0]} did the work here, and "
-        f"this blank is the formula itself. Derive it and write it out; `ex.{trial.blank.name}.hint()` will start you off.",
+        f"The numbers are right, and it is good to know where to get them. But {lenders[0][0]} did the work here, "
+        f"and this blank is the formula itself. Derive it and write it out; `ex.{trial.blank.name}.hint()` will "
+        "start you off.",
     )
 
 

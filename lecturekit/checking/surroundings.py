@@ -116,7 +116,8 @@ def _is_ignored(trial: Trial, name: str) -> bool:
 
     if any(outcomes.numbers(outcome) is None for outcome in trial.got):
         return False
-    return all(map(trial.agree, trial.run(without_it), trial.got))
+    pairs = zip(trial.run(without_it), trial.got, strict=True)
+    return all(outcomes.agree(*pair, trial.blank.tolerance) for pair in pairs)
 
 
 def _is_data(value: object) -> bool:

@@ -21,7 +21,8 @@ PLAIN_ERRORS = {
     ),
     "^NameError": Finding(
         "a name that is not defined",
-        "Check its spelling against the arguments. NumPy's names start with `np.`, and a helper's cell must have been run.",
+        "Check its spelling against the arguments. NumPy's names start with `np.`, and a helper's cell must have "
+        "been run.",
     ),
     "^AttributeError: module": Finding("a function that does not exist", "Check its spelling, and where it lives."),
     "truth value of an": Finding(

@@ -1,0 +1,55 @@
+"""Pencil practice in Jupyter: the question, a box and three buttons, and a still for when the kernel is gone."""
+
+import ipywidgets as widgets
+from IPython.display import display
+
+from lecturekit import capture
+from lecturekit.checking.practice import Practice
+
+STILL_NOTE = "Run this cell to answer, and to get new numbers."
+# The widget while it lives, and else the still: Jupyter puts an error in the place of a dead widget.
+STYLE = """<style>
+.jp-OutputArea-child:has(+ .jp-OutputArea-child .lk-pencil-still):not(:has(.lk-pencil)),
+.jp-OutputArea-child:has(.lk-pencil) + .jp-OutputArea-child:has(.lk-pencil-still) { display: none; }
+.lk-pencil .widget-hbox { flex-wrap: wrap; }
+.lk-pencil .jupyter-button, .lk-pencil .widget-text { width: auto; }
+</style>"""
+
+
+class PracticeView:
+    def __init__(self, practice: Practice) -> None:
+        self.practice = practice
+        self.question, self.reply = widgets.Output(), widgets.Output()  # unlike HTML, an Output renders Markdown
+        self.box = widgets.Text(description="Answer", continuous_update=False)  # it reports on Enter, or on leaving
+        self.box.observe(lambda change: change.new and self.check(), "value")
+        actions = {"Check": self.check, "Solution": self.solve, "Next problem": self.next}
+        self.buttons = {label: widgets.Button(description=label) for label in actions}
+        for button in self.buttons.values():
+            button.on_click(lambda clicked: actions[clicked.description]())
+        row = widgets.HBox([self.box, *self.buttons.values()])
+        self.root = widgets.VBox([self.question, row, self.reply]).add_class("lk-pencil")
+        _write(self.question, practice.question)
+
+    def display(self) -> None:
+        widget = {"model_id": self.root.model_id, "version_major": 2, "version_minor": 0}
+        still = f'<div class="lk-pencil-still">\n\n{self.practice.question} *{STILL_NOTE}*\n\n</div>'
+        display({"application/vnd.jupyter.widget-view+json": widget, "text/plain": ""}, raw=True)
+        display({"text/markdown": still, "text/plain": self.practice.question}, raw=True)
+        display({"text/html": STYLE, "text/plain": ""}, raw=True)
+
+    def check(self) -> None:
+        with capture.capturing():
+            _write(self.reply, self.practice.check(self.box.value).markdown)
+
+    def solve(self) -> None:
+        with capture.capturing():
+            _write(self.reply, self.practice.solution().markdown)
+
+    def next(self) -> None:
+        self.practice.next()
+        self.box.value, self.reply.outputs = "", ()
+        _write(self.question, self.practice.question)
+
+
+def _write(output: widgets.Output, markdown: str) -> None:
+    output.outputs = ({"output_type": "display_data", "data": {"text/markdown": markdown}, "metadata": {}},)
