@@ -45,7 +45,8 @@ def test_the_run_sheets_name_real_presets():
     rows = re.findall(r"^\| \d+–\d+ \|.*", PAGES[ROOT / "docs/teaching.md"], re.MULTILINE)
     assert rows
     for row in rows:
-        presets = {preset for name in re.findall(r"`(\w+)`", row) for preset in DEMOS[name]().presets}
+        shown = [DEMOS[name]() for name in re.findall(r"`(\w+)`", row)]
+        presets = {label for demo in shown for label in [*demo.presets, *(c.label for c in demo.controls.values())]}
         assert set(re.findall(r"\*\*(.+?)\*\*", row)) <= presets, row
 
 

@@ -44,7 +44,15 @@ def test_a_module_imports_only_from_below(module):
     assert [part for part in imported_parts(module) if part != own and LEVEL[part] >= ceiling] == []
 
 
-def test_importing_the_package_loads_numpy_and_nothing_heavier():
-    code = "import sys, numpy; before = set(sys.modules); import lecturekit; print(*set(sys.modules) - before)"
+@pytest.mark.parametrize(
+    "work",
+    [
+        "import lecturekit",
+        "from lecturekit import demos; demos.boundary_bias().set(sigma=0.2)",
+        "from lecturekit import exercises as ex; ex.PRACTICE.check(lambda y, c: 1)",
+    ],
+)
+def test_the_package_a_frame_and_a_verdict_load_numpy_and_nothing_heavier(work):
+    code = f"import sys, numpy.random; before = set(sys.modules); {work}; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names <= {"lecturekit", "numpy"}

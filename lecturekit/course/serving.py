@@ -45,12 +45,18 @@ def shared_options(folder: Path, options: Sequence[str] = (), settings: Mapping[
     ours = {
         "ServerApp.root_dir": str(folder.resolve()),
         "ServerApp.kernel_websocket_connection_class": f"{__name__}.{PromptConnection.__name__}",
-        "ServerApp.use_redirect_file": "False",  # a snap browser, or one outside WSL, cannot open that file
         **settings,
     }
+    if _browser_is_confined():
+        ours["ServerApp.use_redirect_file"] = "False"
     names = [word.partition("=")[0] for word in options if word.startswith("--")]
     taken = {ALIASES.get(name, name).rpartition(".")[2] for name in names}  # the apps share their traits' names
     return [*(f"--{name}={value}" for name, value in ours.items() if name.partition(".")[2] not in taken), *options]
+
+
+def _browser_is_confined() -> bool:
+    """A snap browser, or Windows' under WSL, cannot open the file that keeps Jupyter's token off the command line."""
+    return "WSL_DISTRO_NAME" in os.environ or any(Path("/snap/bin", name).exists() for name in ("firefox", "chromium"))
 
 
 def split(words: Sequence[str], ours: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -24,6 +24,8 @@ OUTLINES = {
     "*": _corners([0.5, 0.191] * 5, 0),
     "^": np.array([[0, 0.5], [-0.5, -0.5], [0.5, -0.5]]),
     "v": np.array([[0, -0.5], [-0.5, 0.5], [0.5, 0.5]]),
+    "_": np.array([[-0.5, 0], [0.5, 0]]),
+    "|": np.array([[0, -0.5], [0, 0.5]]),
 }
 
 
@@ -40,7 +42,7 @@ def hex_colour(colour: str) -> str:
 def outline(marker: str) -> tuple[list[Array], bool]:
     """A marker's strokes at size 1, and whether they enclose anything."""
     if marker in OUTLINES:
-        return [OUTLINES[marker]], True
+        return [OUTLINES[marker]], len(OUTLINES[marker]) > 2
     from matplotlib.markers import MarkerStyle
 
     style = MarkerStyle(marker)

@@ -157,3 +157,11 @@ def test_the_course_opens_where_the_student_stopped(tmp_path):
     assert folders.last_worked_on(tmp_path).name == NAMES[3]
     record.save(tmp_path / record.FILE_NAME, {"LLR": record.Entry("wrong", record.timestamp())})
     assert folders.last_worked_on(tmp_path).name == "05_locally_linear_regression.ipynb"
+
+
+def test_the_token_stays_off_the_browsers_command_line_except_under_wsl(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.environ", {})
+    monkeypatch.setattr("pathlib.Path.exists", lambda _: False)  # no snap browser
+    assert "--ServerApp.use_redirect_file=False" not in serving.shared_options(tmp_path)
+    monkeypatch.setattr("os.environ", {"WSL_DISTRO_NAME": "Ubuntu"})
+    assert "--ServerApp.use_redirect_file=False" in serving.shared_options(tmp_path)

@@ -4,7 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from lecturekit.live import Slider, axes
+from lecturekit.live import Slider, appearance, axes
 from lecturekit.live.screen import Screen
 from tests.catalogue import DEMOS, extreme_settings, keys_for
 
@@ -19,6 +19,8 @@ def visit(demo, setting):
         raise AssertionError(f"at {demo.values}") from demo.error
     assert not [w for w in demo.warnings if not isinstance(w, UserWarning)], demo.values
     assert demo.caption, demo.values
+    for style in {mark.style for marks in demo.marks for mark in marks}:  # others need matplotlib, which the site lacks
+        assert style.marker in appearance.OUTLINES and style.color.startswith("#"), style
     assert not {"nan", "inf"} & set(demo.caption.lower().replace(",", " ").replace(".", " ").split()), demo.caption
 
 
