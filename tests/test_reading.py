@@ -102,6 +102,7 @@ def test_an_encoding_is_not_guessed(read, encoding):
     [
         ("A title\ndose;mass (kg)\n1;2", r"No row.*\['dose', 'mass \(kg\)'\]"),
         ("", "No row"),
+        ("dose,body mass\n#DIV/0!,1\n2,3\n4,5", "'#DIV/0!' in line 2, which is not a number"),
         ("dose,body mass\n", "no values"),
         ("dose,body mass,dose\n1,2,3", "'dose' in line 1"),
         ("dose,body mass\n1,5,2,25", "does not match its header"),

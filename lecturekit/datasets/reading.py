@@ -125,12 +125,12 @@ def _parsed(cells: "pd.Series", decimal: str, thousands: str) -> "pd.Series":
 
 
 def _dates(cells: "pd.Series", date_format: str | None, dayfirst: bool | None) -> "pd.Series | None":
-    """The column as dates, in the one format that fits it, or None if it does not begin with a date."""
+    """The column as dates, in the one format that fits it, or None if most cells do not look like dates."""
     import pandas as pd
 
     is_compact = cells.str.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d").all()  # 20240131
     looks_like_one = r"\d+[-/:]\d|\d\.\d\d?\.\d|[A-Za-z]{3}.*\d|\d[-. ]+[A-Za-z]{3}"
-    if cells.empty or not (date_format or is_compact or re.search(looks_like_one, cells.iloc[0])):
+    if cells.empty or not (date_format or is_compact or cells[:100].str.contains(looks_like_one).mean() > 0.5):
         return None
     formats = [date_format or "ISO8601"]
     if not (date_format or is_compact or re.match(r"\d{4}-\d", cells.iloc[0])):

@@ -36,7 +36,7 @@ def select_bandwidth(
     """The σ that minimises the mean of ((y_i − f̂(x_i)) / (1 − S_ii))². See textbook/validation.py first.
 
     The default `sigmas` are 30 steps from the spacing of the points to their range, and more at either end while the
-    error falls. But for a Gaussian on one column, the cost grows as n², and over 22,000 distinct x are refused.
+    error falls. Except with a Gaussian on one column, the cost is n², and over 22,000 distinct x are refused.
     `held_out` scores only that many of them, evenly spread. Every row still takes part in each fit.
     """
     points, targets = inputs.data(x, y)
@@ -56,7 +56,7 @@ def select_bandwidth(
         error = np.square(fit(sigma).leave_one_out(centred, own)).sum() / count.sum()
         return np.inf if np.isnan(error) else error
 
-    fit(2.5 * sites.extent + 1 if sigmas is None else inputs.vector(sigmas, "sigmas").max())  # refuse at once
+    fit(2.5 * sites.extent if sigmas is None else inputs.vector(sigmas, "sigmas").max())  # refuse at once
     if sigmas is None:
         gaps, diameter = sites.neighbour_distance(scored, 2), float(np.linalg.norm(np.ptp(sites.x, axis=0)))
         ends = min(np.quantile(gaps, 0.75), diameter / 4), diameter

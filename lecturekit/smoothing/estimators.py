@@ -1,4 +1,4 @@
-"""Local averaging, Nadaraya–Watson and locally linear regression. Read textbook/local.py first: it has each in 3 lines.
+"""Local averaging, Nadaraya–Watson and locally linear regression. Read textbook/local.py first.
 
 `query` is a number, (m,) or (m, d). One point gives one number, and an empty window gives NaN with a warning.
 """
@@ -11,7 +11,7 @@ from lecturekit.inputs import Array, Index
 from lecturekit.smoothing.kernels import BOX, KernelLike, as_kernel
 from lecturekit.smoothing.local_fit import KEEP, LocalFit
 from lecturekit.smoothing.sorted_points import Sites
-from lecturekit.smoothing.windows import Windows
+from lecturekit.smoothing.windows import Mask, Windows
 
 
 class EmptyWindowWarning(UserWarning):
@@ -42,7 +42,7 @@ def local_linear(x: ArrayLike, y: ArrayLike, query: ArrayLike, sigma: float, ker
 def smoother_matrix(
     x: ArrayLike, query: ArrayLike, sigma: float, kernel: KernelLike = "gaussian", degree: int = 1
 ) -> Array:
-    """The (m, n) matrix S with f̂ = S @ y, up to 25 million entries. Degree 0 is Nadaraya–Watson, and 1 is LLR."""
+    """The (m, n) matrix S with f̂ = S @ y, up to 25 million entries. Degree 0 is Nadaraya–Watson, 1 LLR, 2 parabolas."""
     inputs.one_of(degree, "degree", (0, 1, 2))
     sites, queries, order = prepared(inputs.matrix(x), x, query)
     if (size := len(queries) * len(sites.of_row)) > KEEP:
@@ -76,7 +76,7 @@ def prepared(points: Array, x: ArrayLike, query: ArrayLike) -> tuple[Sites, Arra
     return Sites(points, max(inputs.precision(x), inputs.precision(query))), queries.take(order, axis=0), order
 
 
-def _warn_if_empty(windows: Windows, is_empty: Array, name: str, stacklevel: int) -> None:
+def _warn_if_empty(windows: Windows, is_empty: Mask, name: str, stacklevel: int) -> None:
     if is_empty.any():
         farthest = windows.sites.neighbour_distance(windows.query[is_empty], 1).max() or windows.unit
         needed = 1.03 * farthest / min(windows.kernel.support, 1000)

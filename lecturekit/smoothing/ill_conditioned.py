@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lecturekit.inputs import EPS, Array, Index
 from lecturekit.smoothing.kernels import GAUSSIAN
-from lecturekit.smoothing.windows import TILE, Windows, powers, snapped
+from lecturekit.smoothing.windows import TILE, Mask, Windows, powers, snapped, within_limit
+
+COST = 10  # of one weight here, in ordinary kernel weights
 
 
 def exact_weights(
-    windows: Windows, wanted: NDArray[np.bool_], w: Array, left_out: Index | None = None, slope: bool = False
+    windows: Windows, wanted: Mask, w: Array, fits: int, left_out: Index | None = None, slope: bool = False
 ) -> Iterator[tuple[Index, Index, Array]]:
     """Batches of (the wanted queries, the sites near each, the factor of each site's w·y in f̂ or in its slope)."""
     if not wanted.any():
@@ -20,10 +21,9 @@ def exact_weights(
     radius = windows.sigma * (windows.kernel.support + windows.rounding)
     if is_gaussian and query.shape[1] == 1:  # enough neighbours to fix the fit drown all that lies well beyond
         radius = np.hypot(sites.neighbour_distance(query, windows.degree + 2) * (1 + 4 * EPS), 14 * windows.sigma)
-    start, stop = (
-        sites.first.searchsorted(query[:, 0] - radius),
-        sites.first.searchsorted(query[:, 0] + radius, "right"),
-    )
+    start = sites.first.searchsorted(query[:, 0] - radius)
+    stop = sites.first.searchsorted(query[:, 0] + radius, "right")
+    within_limit(COST * fits * (stop - start)[wanted].sum(), "Drop any x or query that lies far from all the rest.")
     queue = np.flatnonzero(wanted)[np.argsort((start - stop)[wanted])]  # widest first, so a batch is padded little
     while queue.size:
         width = max(stop[queue[0]] - start[queue[0]], 1)

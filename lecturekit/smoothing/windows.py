@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lecturekit.inputs import EPS, Array
 from lecturekit.smoothing.crowded_points import NODES, Proxies, slice_starts
 from lecturekit.smoothing.kernels import BOX, GAUSSIAN, KERNELS, Kernel
 from lecturekit.smoothing.sorted_points import Sites
 
+LIMIT = 5 * 10**9  # kernel weights that one call may compute
 TILE = 2**15  # kernel weights made at a time: few enough to stay in the processor's cache
+Mask = NDArray[np.bool_]
 Tile = tuple[slice, slice, Array, Array]  # some queries, some points, their kernel weights, and φφᵀ and φ there
 
 
@@ -23,13 +26,14 @@ class Windows:
         self.x, self.origin, self.proxies = sites.x, 0.0, None
         widest = sigma if isinstance(sigma, float) else float(sigma.max())
         self.unit = min(widest, sites.extent or np.inf)  # of length inside φ, so that units cancel
-        first, self.centres, radius, distance = query[:, 0], query.copy(), sigma * kernel.support, 0.0
-        if kernel is GAUSSIAN:  # measured from the nearest site, so that a far query keeps its weights and its digits
+        first, self.centres, radius = query[:, 0], query.copy(), sigma * kernel.support
+        if kernel is GAUSSIAN:  # measured from the edge of the data, so that a far query keeps its weights and digits
+            if query.shape[1] > 1:
+                self.centres = query.clip(sites.x.min(axis=0), sites.x.max(axis=0))
             self.centres[:, 0] = nearest = sites.first[(sites.first[1:] + sites.first[:-1]).searchsorted(first + first)]
-            distance = first - nearest
-            radius = np.hypot(distance, 10 * sigma)  # beyond it, weights are under e⁻⁵⁰
+            radius = np.hypot(first - nearest, 10 * sigma)  # beyond it, weights are under e⁻⁵⁰
             if pool and query.shape[1] == 1 and len(query) > 20 and len(query) * len(sites.x) > 2 * TILE:
-                starts = slice_starts(sites.first, first, np.abs(distance), widest)
+                starts = slice_starts(sites.first, first, np.abs(first - nearest), widest)
                 if len(sites.x) > 2 * NODES * len(starts):
                     self.proxies = Proxies(sites.first - sites.first[0], starts)
                     self.x, self.origin, first = self.proxies.x, sites.first[0], first - sites.first[0]
@@ -40,11 +44,11 @@ class Windows:
         self.size = sum((rows.stop - rows.start) * (stop - start) for rows, start, stop in self.blocks)
 
         # Each block has one centre. With z = (x − centre)/unit and u likewise, t² is linear in 1, z and ‖z‖².
-        u, scale = query.copy(), (self.unit / sigma) ** 2
+        u, beyond, scale = query.copy(), (query - self.centres) / self.unit, (self.unit / sigma) ** 2
         for rows, _, _ in self.blocks:
             u[rows] -= self.centres[(rows.start + rows.stop) // 2]
         u /= self.unit
-        offset = (np.vecdot(u, u) - (distance / self.unit) ** 2) * scale
+        offset = np.vecdot(u - beyond, u + beyond) * scale  # ‖u‖², less what all of a far query's weights share
         self.at_query, self.is_near, self.rounding = powers(u.T, degree), offset < 1e5, np.zeros(len(query))
         self.floor = 1 / np.maximum(scale, 1)  # the size of a sum over one typical point
         if kernel is not GAUSSIAN:  # how far rounding may move t² at an edge: 0.3 − 0.2 is not under 0.1
@@ -80,6 +84,11 @@ class Windows:
                 yield rows, columns, self.kernel.shape(t2), products
 
 
+def within_limit(size: int, way_out: str) -> None:
+    if size > LIMIT:
+        raise ValueError(f"x is too large: this costs {size:,} kernel weights, over the limit, {LIMIT:,}. {way_out}")
+
+
 def snapped(t2: Array, rounding: Array) -> Array:
     """t², made whole where it is within rounding of that, so that the kernel's own < or ≤ decides at its edge."""
     whole = np.rint(t2)
@@ -89,4 +98,4 @@ def snapped(t2: Array, rounding: Array) -> Array:
 def powers(z: Array, degree: int) -> Array:
     """φ(z): 1, then each coordinate, then each product of two. Coordinates and powers run along the first axis."""
     products = [z[i] * z[i:] for i in range(len(z))] if degree == 2 else []
-    return np.concatenate([z[:1] ** 0, z if degree else z[:0], *products])
+    return np.concatenate([np.ones((1, *z.shape[1:])), z, *products]) if degree else np.ones((1, *z.shape[1:]))

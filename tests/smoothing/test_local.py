@@ -194,6 +194,7 @@ def test_queries_far_from_a_crowd_are_exact_and_take_few_weights(degree, monkeyp
         (lambda x: lk.lowess(x, x), "anchors"),
         (lambda x: lk.select_bandwidth(x, x, kernel="tricube"), "held_out"),
         (lambda x: lk.select_bandwidth(np.c_[x, x], x), "held_out"),
+        (lambda x: lk.smooth(np.r_[x, 1e9], np.r_[x, 0], sigma=1e5), "far from all the rest"),
         (lambda x: lk.local_average(x, x, x, 0.5), "fewer queries"),
         (lambda x: lk.smooth(x, x, sigma=0.5, kernel="box"), "Gaussian"),
     ],
@@ -201,3 +202,12 @@ def test_queries_far_from_a_crowd_are_exact_and_take_few_weights(degree, monkeyp
 def test_too_much_work_is_refused_with_the_way_out(call, way_out):
     with pytest.raises(ValueError, match=f"5,000,000,000.*{way_out}"):
         call(np.linspace(0, 1, 100_000))
+
+
+def test_queries_beyond_a_cloud_in_the_plane_need_no_exact_solve(monkeypatch):
+    x, y, _ = design(0, 2, n=5000)
+    query = np.c_[np.linspace(0.2, 0.8, 5), np.linspace(1.3, 1.7, 5)]
+    monkeypatch.setattr(ill_conditioned, "_gram_schmidt", None)
+    for x0, value in zip(query, lk.local_linear(x, y, query, 0.05), strict=True):
+        root = np.exp(-np.square((x - x0) / 0.1).sum(axis=1))
+        assert value == pytest.approx(np.linalg.lstsq(root[:, None] * np.c_[x - x0, 1 + 0 * y], root * y)[0][2])

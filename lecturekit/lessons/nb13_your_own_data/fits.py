@@ -10,7 +10,7 @@ from lecturekit.inputs import Array, Index
 from lecturekit.lessons.common.kernels import SPREADS
 from lecturekit.smoothing.local_fit import LocalFit
 from lecturekit.smoothing.sorted_points import Sites
-from lecturekit.smoothing.windows import Windows
+from lecturekit.smoothing.windows import Mask, Windows
 
 LINEAR = {"LLR": ("gaussian", 1), "Nadaraya–Watson": ("gaussian", 0), "local average": ("box", 0)}  # kernel and degree
 GAP = 4  # σ: between two rows that are farther apart than this, nothing is drawn or saved
@@ -89,7 +89,7 @@ def _terms(windows: Windows, residuals: Array) -> list[tuple[Array, Array]]:
     return [(s[s != 0], pooled[s != 0]) for s in S]
 
 
-def _has_data(x: Array, sigma: float, grid: Array) -> Array:
+def _has_data(x: Array, sigma: float, grid: Array) -> Mask:
     before, after = x.searchsorted(grid, "right") - 1, x.searchsorted(grid)
     return x.take(after, mode="clip") - x.take(before, mode="clip") <= GAP * sigma
 
