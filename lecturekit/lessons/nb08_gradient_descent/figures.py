@@ -123,7 +123,7 @@ def descent_conditioning(descent_path: Function | None = None, **start: Any) -> 
         remaining = np.hypot(*errors.T) / np.hypot(*offset)
         right.line(np.arange(steps + 1), np.maximum(remaining, 1e-9), DESCENT, width=2.2)
         if remaining[-1] < 0.01:
-            outcome = f"99% of the way is covered at step {np.argmax(remaining < 0.01)}"
+            outcome = f"over 99% of the way is covered at step {np.argmax(remaining < 0.01)}"
         elif remaining[-1] < 1.001:
             outcome = f"{remaining[-1]:.0%} of the way is still left at step {steps}"
         else:

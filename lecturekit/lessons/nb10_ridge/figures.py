@@ -41,7 +41,7 @@ def ridge_wide(ridge_solution: Function | None = None, **start: Any) -> Demo:
             another = plain + on_grid @ wander
             left.line(grid, another, palette.LEAST_SQUARES, label="another exact fit", width=1.2, dash=":")
             left.line(grid, plain, palette.LEAST_SQUARES, label="smallest exact fit", width=1.8)
-            state = f"{zeros} of its {m + 1} eigenvalues are 0"
+            state = f"{zeros} of its {m + 1} eigenvalues {'is' if zeros == 1 else 'are'} 0"
             misses = (
                 f"{rms(plain - truth, '.2f')} for the smallest exact fit, {rms(another - truth, '.2f')} for the other"
             )

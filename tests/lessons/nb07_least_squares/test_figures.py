@@ -85,3 +85,14 @@ def test_the_likeliest_line():
 @pytest.mark.parametrize("wrong", [lambda *given: -ex.LOGLIK.reference(*given), lambda *given: np.nan])
 def test_a_curve_without_a_peak_is_not_said_to_have_one(wrong):
     assert "has no peak" in demos.line_likelihood(wrong).caption
+
+
+def test_the_elimination_by_hand():
+    X, y = np.vander([0, 1, 2], increasing=True)[:, :2], [0.5, 3.5, 2]
+    before = np.column_stack([X.T @ X, X.T @ y])
+    after = np.array([before[0], before[1] - before[0]])
+    for (a, b, e), (c, d, f) in (before, after):
+        matrix, vector = rf"{a:g} & {b:g} \\ {c:g} & {d:g}", rf"{e:g} \\ {f:g}"
+        quoted("07", rf"{matrix} \end{{bmatrix}} \theta = \begin{{bmatrix}} {vector}")
+    intercept, slope = ex.NORMAL.reference(X, y)
+    quoted("07", rf"\theta_1 = {slope:g} \text{{ and then }} \theta_0 = {intercept:g}")

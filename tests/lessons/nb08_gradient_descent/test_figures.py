@@ -45,6 +45,17 @@ def test_the_tour_of_step_sizes():
     quoted("08", rf"limit at $\eta = {2 / STEEPEST:.4f}$", f"which is {2 / (STEEPEST + FLATTEST):.3f} for this")
 
 
+def test_the_best_step_and_the_first_one_that_is_too_long():
+    steps = np.arange(0.03, 0.045, 0.0005)
+    left = [abs(float(BOWL.excess(descent_path(BOWL.X, BOWL.y, np.array([-1.5, 2.5]), eta, 40))[-1])) for eta in steps]
+    quoted("08", f"past about {steps[np.argmin(left) + 1]:.3f}, the zigzag")
+    across = np.linalg.svd(BOWL.X)[2][0]
+    path = drawn(demos.descent_step_size(eta=0.048, steps=8), "gradient descent")
+    heights = (path - BOWL.best) @ across
+    assert np.all(heights[1:] / heights[:-1] < -1)
+    quoted("08", "lands further from its floor than it began")
+
+
 def test_at_the_limit_the_readout_and_the_sentence_agree():
     demo, limit = demos.descent_step_size(), f"{2 / STEEPEST:.4f}"
     assert click(demo, "At the limit").startswith(f"η = {limit} is 100.0% of the limit 2/λ_max = {limit}.")

@@ -1,3 +1,5 @@
+import calendar
+
 import numpy as np
 import pytest
 from sklearn.feature_selection import SelectKBest, r_regression
@@ -19,6 +21,13 @@ def test_a_high_degree_is_further_from_the_truth(degree, phrase):
     miss = f"{np.sqrt(np.mean((fit(GRID) - datasets.wave(GRID)) ** 2)):.3f}"
     assert f"the truth by {miss}" in demos.sum_of_powers(degree=degree).caption
     quoted("09", f"{phrase} {miss}")
+
+
+def test_a_high_degree_is_closer_to_the_data_with_huge_coefficients():
+    low, high = (demos.sum_of_powers(degree=degree).caption for degree in (4, 15))
+    assert number_after("the data by", high) < number_after("the data by", low)
+    assert high.endswith("× 10⁸.")
+    quoted("09", "Closer to the points", "reach hundreds of millions")
 
 
 def test_the_tour_of_bumps():
@@ -122,3 +131,10 @@ def test_the_co2_fits():
     quoted("09", f"missing by {cubic[0]} and {sextic[0]} ppmv", f"they give {cubic[1]} and {sextic[1]}")
     quoted("09", f"alone misses by {fit(2, 0)[0]} ppmv", f"falls to {fit(2, 1)[0]}, then {fit(2, 2)[0]}")
     quoted("09", f"October, by {number_after('spans', demo.caption)} ppmv", f"are {len(co2):,} weekly")
+    assert float(sextic[1]) - float(cubic[1]) > np.ptp(co2)
+
+
+def test_the_season_peaks_in_may_and_is_lowest_in_october():
+    (cycle,) = (mark.xy for mark in demos.trend_and_season().marks[1] if mark.kind == "line")
+    top, bottom = (calendar.month_name[int(cycle[pick(cycle[:, 1]), 0]) + 1] for pick in (np.argmax, np.argmin))
+    quoted("09", f"climb slowly to {top} and drop quickly to {bottom}")

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 import lecturekit as lk
 from lecturekit import datasets, demos
 from lecturekit.course import files
+from tests.lessons.following import number_after, printed
 from tests.lessons.quoted import quoted
 
 X, Y = datasets.diabetes()
@@ -17,6 +18,14 @@ X, Y = datasets.diabetes()
 
 def curve(demo, label):
     return next(mark.xy for mark in demo.marks[0] if mark.style.label == label).T
+
+
+def test_the_directions_that_noise_leaves_free():
+    output = printed("10-03")
+    unknowns, rank = 101, int(number_after("rank", output))
+    assert f"({unknowns}, {unknowns})" in output
+    assert number_after("residual:", output) == 0
+    quoted("10", f"{rank} equations in {unknowns} unknowns", f"there are {unknowns - rank} independent")
 
 
 def test_the_wide_figure_draws_the_exact_fit_that_least_squares_returns():
@@ -33,7 +42,7 @@ def test_the_wide_figure_draws_the_exact_fit_that_least_squares_returns():
     assert "rank 12: 29 of its 41" in demo.caption
 
     demo.set(m=12)
-    assert "1 of its 13 eigenvalues" in demo.caption
+    assert "1 of its 13 eigenvalues is 0" in demo.caption
     demo.set(**demo.presets["Tiny λ"])
     assert curve(demo, "ridge")[1] == pytest.approx(smallest, abs=1e-3)
     demo.set(**demo.presets["Huge λ"])

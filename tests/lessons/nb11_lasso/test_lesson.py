@@ -9,6 +9,7 @@ from sklearn.preprocessing import scale
 import lecturekit as lk
 from lecturekit import datasets, demos
 from lecturekit import exercises as ex
+from tests.lessons.following import number_after, printed
 from tests.lessons.quoted import quoted
 
 X, Y = scale(datasets.diabetes()[0]), scale(datasets.diabetes()[1], with_std=False)
@@ -25,6 +26,12 @@ def test_one_slope():
     demo.drag(0, 3.5, 0)
     assert "ridge 1.40, and the lasso 2.00, which is the lowest" in demo.caption
     quoted("11", f"ridge gives {1 / 2.5:g} and", f"ridge gives {3.5 / 2.5:g} and the lasso {3.5 - 1.5:g}")
+
+
+def test_the_question_on_orthogonal_columns():
+    z = np.array([3, -0.5, 1.2])
+    ridge, lasso = ex.RIDGE.reference(np.eye(4), np.append(0, z), 1)[1:], ex.SOFT.reference(z, 1) + 0
+    quoted("11", "Ridge gives $({:g}, {:g}, {:g})$. The lasso gives $({:g}, {:g}, {:g})$".format(*ridge, *lasso))
 
 
 def test_a_wrong_threshold_is_not_said_to_be_the_minimum_or_the_peak():
@@ -107,6 +114,11 @@ def test_the_tour_of_the_selection():
     for lam in demo.options("lam"):
         demo.set(lam=lam)
         assert "4 of the 4 true columns and 0 of" not in demo.caption
+
+
+def test_every_further_sample_keeps_useless_columns():
+    assert number_after("kept:", printed("11-32")) > 0  # the least of them
+    quoted("11", "Every one of them keeps some")
 
 
 def test_the_race_ends_as_the_lesson_says():

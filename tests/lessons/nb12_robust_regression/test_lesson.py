@@ -28,6 +28,13 @@ def says(demo, phrase):
     return phrase in demo.caption.replace("−", "-")
 
 
+@pytest.mark.parametrize("rho", [HuberT(1.345), TukeyBiweight(4.685)])
+def test_the_constants_cost_little_on_gaussian_noise(rho):
+    u = norm.ppf((np.arange(10_000) + 0.5) / 10_000)
+    efficiency = np.mean(u * rho.psi(u)) ** 2 / np.mean(rho.psi(u) ** 2)
+    quoted("12", f"with {efficiency:.0%} of the rows", f"within {norm.ppf(0.75):.4f} standard deviations")
+
+
 def test_the_moving_point():
     x, demo = np.append(np.linspace(0, 10, 20), 9), demos.robust_outlier()
     y = np.append(2 + x[:20] + 1.3 * np.random.default_rng(11).standard_normal(20), -10)
@@ -61,6 +68,7 @@ def test_the_tour_of_the_loop():
     )
     assert TukeyBiweight().weights(first.resid / s).min() > 0.5
     assert YEAR[bisquare.weights == 0].tolist() == list(range(1964, 1971))
+    assert bisquare.weights[YEAR == 1963] == pytest.approx(0.5, abs=0.1)
     for steps in (0, 1, 2, 8):
         demo.set(steps=steps)
         assert says(demo, f"slope is {slopes[steps]:.2f}")
