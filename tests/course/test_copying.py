@@ -107,7 +107,7 @@ def test_the_presenter_explains_a_bad_choice(choice):
 
 @pytest.mark.parametrize(
     "options",
-    [["--LabApp.extension_manager=pypi"], ["--notebook-dir", "there"], ["--ServerApp.use_redirect_file", "True"]],
+    [["--LabApp.extension_manager=pypi"], ["--notebook-dir", "there"], ["--ServerApp.root_dir", "there"]],
 )
 def test_a_users_option_takes_the_place_of_ours(tmp_path, monkeypatch, options):
     monkeypatch.setattr(os, "environ", {})

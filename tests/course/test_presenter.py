@@ -15,6 +15,7 @@ OWN = [
     "from lecturekit.live import Demo, Panel\nprint('unseen')",
     "def mine():\n    return Demo(lambda pen: 'My own.', Panel('Mine', 'x', 'y', (0, 1), (0, 1)), {})",
     "mine()",
+    "mine().save('result.png')",
     "misspelt()",
 ]
 FLAGSHIP = "voila/render/03_boundary_bias.ipynb"

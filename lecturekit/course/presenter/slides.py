@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from lecturekit.course import cells
 from lecturekit.course.typesetting import markdown
 
-PRACTICE = re.compile(r"^ex\.(practice|review)\(")
+LEFT_OUT = re.compile(r"^ex\.(practice|review)\(|\.(save|savefig|to_csv)\(")  # a talk should overwrite no results
 SET_UP = "import os\nfrom lecturekit.live.view import View\nView.stills = False\nos.chdir({home!r})"
 
 
@@ -21,7 +21,7 @@ def deck(notebook: NotebookNode, name: str, titles: dict[str, str], home: Path) 
     kept = [new_markdown_cell(_head(name, titles)), new_code_cell(SET_UP.format(home=str(home)))]
     lesson = cells.without_blanks(notebook).cells
     for before, cell, after in zip([None, *lesson], lesson, [*lesson[1:], None], strict=False):
-        if cell.cell_type == "code" and cell.source and not PRACTICE.match(cell.source):
+        if cell.cell_type == "code" and cell.source and (cells.demo_of(cell) or not LEFT_OUT.search(cell.source)):
             kept += [new_markdown_cell(_slide(before, cell, after)), new_code_cell(cell.source)]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return new_notebook(cells=kept, metadata={"kernelspec": kernel, "title": titles[name]})
