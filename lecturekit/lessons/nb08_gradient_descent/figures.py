@@ -29,7 +29,7 @@ def gradient_arrow(gradient: Function | None = None, **start: Any) -> Demo:
         g, outward = slope_of(bowl.X, bowl.y, theta), theta - bowl.best
         join(right, np.array([theta, bowl.best]), Style(palette.GREY, "to the bottom", width=1, dash="--"))
         star(right, bowl.best)
-        shrink = max(25.0, float(np.linalg.norm(g)) / 1.5)  # no longer arrow would fit on the axes
+        shrink = max(15.0, float(np.linalg.norm(g)) / 1.5)  # no longer arrow would fit on the axes
         arrow(right, theta, theta + g / shrink, Style(palette.GREEN, "gradient"), head=0.3)
         bowl.guess(left, right, theta)
         caption = f"J = {number(bowl.loss(theta))} and the gradient is {numbers(g, '.1f')}"
