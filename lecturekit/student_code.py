@@ -1,6 +1,5 @@
 """Calling a student's function, which may be unfinished, may raise, may never end, and may write to its arguments."""
 
-import inspect
 import re
 import sys
 import sysconfig
@@ -56,35 +55,31 @@ def stopping_when(is_over: Callable[[], bool]) -> Iterator[None]:
         if is_theirs(frame.f_code.co_filename):
             return on_line
         if frame.f_code.co_name in _SPINNERS and _is_given_infinity(frame):
-            stop(np.linalg.LinAlgError(f"{frame.f_code.co_name} was given inf or NaN"))
+            stop(frame, np.linalg.LinAlgError(f"{frame.f_code.co_name} was given inf or NaN"))
         return None
 
     def on_line(frame: FrameType, event: str, _value: object) -> Any:
         if event == "line" and is_over():
-            stop(EndlessLoop("it was stopped after running for too long, as a loop that never ends would"))
+            stop(frame, EndlessLoop("it was stopped after running for too long, as a loop that never ends would"))
         return on_line
 
-    def stop(error: Exception) -> None:
+    def stop(frame: FrameType, error: Exception) -> None:
+        """Python drops a tracer that raises. Code that catches the error and loops on must be stopped again."""
+
+        def trace_again(*_event: object) -> None:
+            sys.setprofile(None)
+            sys.settrace(on_call)
+            frame.f_trace = on_line if is_theirs(frame.f_code.co_filename) else None
+
         sys.setprofile(trace_again)
         raise error
 
-    def trace_again(frame: FrameType, _event: str, _value: object) -> None:
-        """Python drops a tracer that raises. Whoever catches the error and loops on must be stopped again."""
-        sys.setprofile(profiler)
-        sys.settrace(on_call)
-        for caller, _ in traceback.walk_stack(frame):
-            if caller in outside:
-                break
-            caller.f_trace = on_line if is_theirs(caller.f_code.co_filename) else None
-
-    tracer, profiler = sys.gettrace(), sys.getprofile()
-    outside = {frame for frame, _ in traceback.walk_stack(inspect.currentframe())}
+    tracer = sys.gettrace()
     sys.settrace(on_call)
     try:
         yield
     finally:
         sys.settrace(tracer)
-        outside.clear()
 
 
 def _is_given_infinity(call: FrameType) -> bool:

@@ -47,13 +47,17 @@ def _diagnoses(trial: Trial, blanks: Mapping[str, Exercise]) -> Iterator[Finding
         yield listed or plain
     yield symptoms.no_result(trial)
     yield symptoms.rounded(trial)
-    settled = surroundings.earlier_functions(trial, blanks)
-    yield slips.small_slip(trial, settled)
+    finder = slips.SlipFinder(trial, settled=surroundings.earlier_functions(trial, blanks))
+    yield finder.small_slip()
+    yield known.inherited_mistake(trial, blanks)
     yield listed
     yield symptoms.related(trial)
-    yield slips.slip_in_the_key(trial)
-    yield slips.missing_operand(trial, settled)
+    yield known.known_mistake_rescaled(trial)
+    yield finder.repeated_slip()
     yield surroundings.ignored_argument(trial)
+    yield finder.departure_from_the_key()
+    yield finder.missing_operand()
+    yield finder.second_slip()
     yield symptoms.error_in(trial, symptoms.VAGUE_ERRORS)
     yield symptoms.wrong_in_part(trial)
 

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from types import FunctionType
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lecturekit.checking import outcomes
-from lecturekit.checking.trial import Finding, Trial
+from lecturekit.checking import outcomes, scope
+from lecturekit.checking.trial import BY_CHANCE, Finding, Trial
 
 if TYPE_CHECKING:
-    from lecturekit.checking.exercise import Mistake
-
-STRETCHES = 0.7, 1.3, 2.2  # of a case's plain numbers, to get cases that nobody chose
+    from lecturekit.checking.exercise import Exercise
 
 
 def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
-    """The listed mistake that matches best, and whether the match is exact.
+    """The listed mistake that matches best, and whether the match is beyond doubt.
 
     It must match on most of the cases where either it or the answer is wrong. All would be too strict: an answer may
     have a second slip that shows only in one corner.
     """
     best_share, best = 0.5, None
-    for mistake in (each for each in trial.blank.mistakes if not each.harmless):
-        theirs = trial.run(mistake.function)
+    for mistake, theirs in trial.mistakes:
         matched = [i for i in trial.failed if trial.agree(trial.got[i], theirs[i])]
         wrong = {i for i, outcome in enumerate(theirs) if not trial.agree(outcome, trial.expected[i])}
         share = len(matched) / len(wrong.union(trial.failed))
@@ -34,19 +33,32 @@ def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
     # Two slips can raise the same error, or give the same numbers on a few cases.
     mistake, matched = best
     with_values = [i for i in matched if not isinstance(trial.got[i], BaseException)]
-    is_sure = bool(with_values) and _holds_elsewhere(trial, mistake)
+    disagreement = trial.disagreement(trial.function, mistake.function)
+    if disagreement > BY_CHANCE:
+        return None, False
+    is_sure = bool(with_values) and not disagreement
     return Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure), is_sure and best_share == 1
 
 
-def _holds_elsewhere(trial: Trial, mistake: Mistake) -> bool:
-    for case in (trial.blank.cases[i] for i in trial.failed):
-        plain = {name: value for name, value in case.items() if isinstance(value, float)}
-        for stretch in STRETCHES if plain else ():
-            other = {**case, **{name: stretch * value for name, value in plain.items()}}
-            expected = outcomes.numbers(outcomes.run(trial.blank.reference, other))
-            if expected is None or not np.isfinite(expected[0]).all():
-                continue
-            got, theirs = outcomes.run(trial.function, other), outcomes.run(mistake.function, other)
-            if outcomes.numbers(got) and outcomes.numbers(theirs) and not trial.agree(got, theirs):
-                return False
-    return True
+def known_mistake_rescaled(trial: Trial) -> Finding | None:
+    """A listed mistake that a wrong constant hides."""
+    for mistake, theirs in trial.mistakes:
+        is_rescaled = outcomes.constant_between(trial.got, theirs, np.divide, trial.blank.tolerance)
+        if is_rescaled and not trial.blank.canonical and len(outcomes.distinct(theirs)) > 3:
+            return Finding(mistake.name, f"{mistake.why}\n\nBesides that, your constant factor is wrong.")
+    return None
+
+
+def inherited_mistake(trial: Trial, blanks: Mapping[str, Exercise]) -> Finding | None:
+    """A mistake listed for an earlier blank that the key calls, which the answer has written out for itself."""
+    key = trial.blank.reference
+    if not isinstance(key, FunctionType) or len(outcomes.distinct(trial.got)) < 3:
+        return None
+    for name in dict.fromkeys(name for name in scope.global_names(key.__code__) if name in blanks):
+        for mistake in blanks[name].mistakes:
+            flawed = FunctionType(key.__code__, key.__globals__ | {name: mistake.function}, closure=key.__closure__)
+            if all(map(trial.agree, trial.got, trial.run(flawed))):
+                return Finding(
+                    mistake.name, f"This is in the step that `{name}` does, in {blanks[name].name}. {mistake.why}"
+                )
+    return None

@@ -3,7 +3,7 @@
 import math
 import reprlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,8 @@ FREE_LINES = 50  # the clock starts after these, since a first import may take s
 
 def arguments(case: Case) -> list[Any]:
     """Fresh copies of a case's values. Lists arrive as float arrays."""
-    values = tuple(np.array(value, dtype=float) if isinstance(value, list) else value for value in case.values())
-    return student_code.copies(values)
+    values = [np.array(value, dtype=float) if type(value) is list else value for value in case.values()]
+    return [value.copy() if type(value) is np.ndarray else value for value in values]
 
 
 def call(function: Function, case: Case) -> Any:
@@ -53,6 +53,8 @@ class _Patience:
 
 def numbers(outcome: Any) -> tuple[Array, list[tuple[int, ...]]] | None:
     """All the numbers in a result, with the shapes of its parts; None if it is anything else."""
+    if isinstance(outcome, np.ndarray | np.float64) and outcome.dtype == float:  # nearly always
+        return np.asarray(outcome).ravel(), [outcome.shape]
     try:
         parts = [np.asarray(part) for part in (outcome if student_code.has_parts(outcome) else [outcome])]
     except (TypeError, ValueError):
@@ -60,6 +62,11 @@ def numbers(outcome: Any) -> tuple[Array, list[tuple[int, ...]]] | None:
     if any(part.dtype.kind not in "biuf" for part in parts):
         return None
     return np.concatenate([part.ravel() for part in parts], dtype=float), [part.shape for part in parts]
+
+
+def is_finite(outcome: Any) -> bool:
+    found = numbers(outcome)
+    return found is not None and bool(np.isfinite(found[0]).all())
 
 
 def agree(outcome: Any, expected: Any, tolerance: float, canonical: Callable[[Array], Array] | None = None) -> bool:
@@ -77,9 +84,38 @@ def agree(outcome: Any, expected: Any, tolerance: float, canonical: Callable[[Ar
 
 def close(got: Array, want: Array, tolerance: float) -> bool:
     """Whether flat arrays of one length agree. Plain floats are quickest for the few numbers of a case."""
-    slack = tolerance * (max(filter(math.isfinite, map(abs, want.tolist())), default=0) or 1)
-    pairs = zip(got.tolist(), want.tolist(), strict=True)
-    return all(a == b or abs(a - b) <= slack or (math.isnan(a) and math.isnan(b)) for a, b in pairs)
+    wanted = want.tolist()
+    slack = tolerance * (max(filter(math.isfinite, map(abs, wanted)), default=0) or 1)
+    for a, b in zip(got.tolist(), wanted, strict=True):
+        if not (a == b or abs(a - b) <= slack or (math.isnan(a) and math.isnan(b))):
+            return False
+    return True
+
+
+def distinct(results: Sequence[Any]) -> set[float]:
+    """The different finite numbers in these results. If they are few, two functions may well agree by chance."""
+    found = filter(None, map(numbers, results))
+    return {round(value, 9) for values, _ in found for value in values.tolist() if math.isfinite(value)}
+
+
+def side_by_side(these: Sequence[Any], those: Sequence[Any]) -> list[tuple[Array, Array]]:
+    """The numbers of two functions, case by case; none unless each pair is of one size."""
+    found = [(numbers(one), numbers(other)) for one, other in zip(these, those, strict=True)]
+    pairs = [(one[0], other[0]) for one, other in found if one and other and one[0].size == other[0].size]
+    return pairs if len(pairs) == len(found) else []
+
+
+def constant_between(these: Sequence[Any], those: Sequence[Any], compare: np.ufunc, tolerance: float) -> float | None:
+    """The ratio or the difference of two functions' numbers, if they differ and it is always the same."""
+    pairs = side_by_side(these, those)
+    if not any(one.size and not close(one, other, tolerance) for one, other in pairs):
+        return None
+    ones, others = (np.concatenate(side) for side in zip(*pairs, strict=True))
+    largest = np.argmax(np.abs(np.nan_to_num(others)))
+    with np.errstate(all="ignore"):
+        constant = float(compare(ones[largest], others[largest]))
+        is_constant = all(close(compare(one, constant), other, tolerance) for one, other in pairs)
+    return constant if is_constant and math.isfinite(constant) else None
 
 
 def shape_in_words(outcome: Any) -> str:

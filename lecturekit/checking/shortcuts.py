@@ -64,13 +64,12 @@ def _loans(trial: Trial, case: Case) -> list[_Loan]:
             if not is_offered and not any(value is each for value in given[:1] for each in offered):
                 loans[frame] = _Loan("`lk`", given)
 
-    profiler = sys.getprofile()
     with student_code.quietly():
         sys.setprofile(watch)
         try:
             outcomes.call(trial.function, case)
         finally:
-            sys.setprofile(profiler)
+            sys.setprofile(None)
     return list(loans.values())
 
 

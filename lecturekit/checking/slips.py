@@ -1,236 +1,217 @@
 """Finding a slip by trying small edits of the code, after Singh, Gulwani and Solar-Lezama (2013).
 
 If an edit of the student's function passes every case, the slip is where that edit was. Failing that, an edit of the
-key that gives the student's results tells at least what kind of slip it is.
+key that gives the student's results tells the kind of slip, and a piece of the key that mends theirs tells where.
 
-The search is bounded by the lines that it runs and not by the clock, so a slow machine gives the same verdict.
+A search is bounded by the lines that it runs and not by the clock, so a slow machine gives the same verdict.
 """
 
 import ast
-import linecache
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from types import CodeType, FunctionType, ModuleType
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lecturekit import student_code
-from lecturekit.checking import edits, outcomes, scope
+from lecturekit.checking import edits, outcomes, rules, scope
 from lecturekit.checking.edits import Edit, Vocabulary
 from lecturekit.checking.notes import fenced
-from lecturekit.checking.trial import Finding, Trial
+from lecturekit.checking.source import Place, Source, at
+from lecturekit.checking.trial import BY_CHANCE, Finding, Trial
 from lecturekit.inputs import Function
 
-# Work is counted in lines run.
-COST_OF_AN_EDIT = 5
-LONGEST_CALL = 600  # an edit may make a loop endless
-LARGEST_NUMBER = 1000  # an edit may square a size, and ask for all the memory there is
-CHOICE = "_edit_"  # the global that says which edit is in force
+COST_OF_AN_EDIT = 5  # in lines run
+LONGEST_CALL = 600  # lines: an edit may make a loop endless
+SECOND_SLIPS = rules.NUMBER, rules.SIGN, rules.POWER  # other edits could make the listed mistake
 
 Editor = Callable[[Any, Vocabulary], Iterator[Edit]]
+Plan = Callable[[Source], Iterator[tuple[Editor, Sequence[Place]]]]  # which places to edit together, and how
 
 
-def small_slip(trial: Trial, settled: Collection[str]) -> Finding | None:
-    """One thing changed, moved or left out, in the function or in a helper that is not `settled`."""
-    return _in_their_code(trial, settled, [edits.changes, edits.rearrangements, edits.additions], work=9000)
+@dataclass(frozen=True)
+class _Found:
+    edit: Edit
+    source: Source
+    function: Function  # the whole answer, with the edit in force
+
+    @property
+    def place(self) -> str:
+        return fenced(self.source.pointing_at(self.edit.suspect))
 
 
-def missing_operand(trial: Trial, settled: Collection[str]) -> Finding | None:
-    return _in_their_code(trial, settled, [edits.insertions], work=4000)
+class SlipFinder:
+    """Searches the function, and those of its helpers that are not `settled`."""
 
+    def __init__(self, trial: Trial, settled: Collection[str]) -> None:
+        self.trial, self.settled = trial, settled
 
-def slip_in_the_key(trial: Trial) -> Finding | None:
-    results = [outcomes.numbers(outcome) for outcome in trial.got]
-    if None in results or len({value for each in results if each for value in each[0] if np.isfinite(value)}) < 3:
-        return None  # many an edit gives an error, or nothing but 0 or NaN
+    def small_slip(self) -> Finding | None:
+        """One thing changed, moved or left out."""
+        plan = _singly(edits.changes, edits.rearrangements, edits.additions, edits.weighings, edits.rarities)
+        return self._mended(plan, 15_000, "One small change here makes every case pass:")
 
-    def is_theirs(index: int, outcome: Any) -> bool:
-        return outcomes.agree(outcome, trial.got[index], trial.blank.tolerance)
+    def repeated_slip(self) -> Finding | None:
+        return self._mended(_twins, 2000, "One small change, here and wherever this recurs, makes every case pass:")
 
-    key = _Source.of(trial.blank.reference)
-    search = _Search(trial, is_theirs, work=3000)
-    if key and (edit := search.first(key, [edits.changes, edits.rearrangements], lambda edited: edited)):
-        slip = edit.slip.opposite or edit.slip
-        return Finding(slip.name, f"Your results are those of the right formula with one slip of this kind. {slip.why}")
-    return None
+    def missing_operand(self) -> Finding | None:
+        return self._mended(_singly(edits.insertions), 4000, "One small addition here makes every case pass:")
 
+    def departure_from_the_key(self) -> Finding | None:
+        kind = self._edit_of_the_key()
+        found = self._repair(_smallest_first, 3000)
+        place = f"Changing this alone makes every case pass:\n\n{found.place}\n\n" if found else ""
+        if kind:
+            slip = kind.slip.opposite or kind.slip
+            return Finding(slip.name, f"{place}Your results are the right formula's, but for this slip. {slip.why}")
+        return Finding(found.edit.slip.name, place + found.edit.slip.why) if found else None
 
-def _in_their_code(trial: Trial, settled: Collection[str], editors: Sequence[Editor], work: int) -> Finding | None:
-    helpers = {name: value for name, value in scope.reached(trial.function).items() if name not in settled}
-    functions = {"": trial.function} | {name: value for name, value in helpers.items() if value is not trial.function}
-    sources = {name: _Source.of(function) for name, function in functions.items() if scope.is_own(function)}
-    search = _Search(trial, trial.is_right, work)
-    for editor in editors:
+    def second_slip(self) -> Finding | None:
+        """A slip that hides a listed mistake."""
+        listed = [each for each in self.trial.mistakes if len(outcomes.distinct(each[1])) >= len(each[1])]
+
+        def is_listed(index: int, outcome: Any) -> bool:
+            return outcomes.is_finite(outcome) and any(self.trial.agree(outcome, each[index]) for _, each in listed)
+
+        def editor(node: ast.expr, words: Vocabulary) -> Iterator[Edit]:
+            changes = (edit for edit in edits.changes(node, words) if edit.slip in SECOND_SLIPS)
+            return (edit for edit in changes if getattr(edit.replacement, "value", None) != 0)
+
+        if self.trial.blank.canonical:
+            return None
+        for found in self._search(self._sources, _singly(editor), is_listed, 1000):
+            results = self.trial.run(found.function)
+            for mistake, theirs in listed:
+                if all(map(self.trial.agree, results, theirs)):
+                    why = f"{mistake.why}\n\nThere also seems to be a slip here ({found.edit.slip.name}):"
+                    return Finding(mistake.name, f"{why}\n\n{found.place}", is_sure=False)
+        return None
+
+    def _mended(self, plan: Plan, work: int, words: str) -> Finding | None:
+        found = self._repair(plan, work)
+        return Finding(found.edit.slip.name, f"{words}\n\n{found.place}\n\n{found.edit.slip.why}") if found else None
+
+    def _repair(self, plan: Plan, work: int) -> _Found | None:
+        trial = self.trial
+        for found in self._search(self._sources, plan, trial.is_right, work):
+            if trial.disagreement(found.function, trial.blank.reference) <= BY_CHANCE:
+                return found
+        return None
+
+    def _edit_of_the_key(self) -> Edit | None:
+        def is_theirs(index: int, outcome: Any) -> bool:
+            return outcomes.agree(outcome, self.trial.got[index], self.trial.blank.tolerance)
+
+        if self._key is None or len(outcomes.distinct(self.trial.got)) < 3:
+            return None  # many an edit gives an error, or nothing but 0 or NaN
+        found = self._search({"": self._key}, _singly(edits.removals, edits.changes), is_theirs, 3000)
+        return next((each.edit for each in found), None)
+
+    def _search(
+        self, sources: dict[str, Source], plan: Plan, accepts: Callable[[int, Any], bool], work: int
+    ) -> Iterator[_Found]:
+        """The edits that are accepted on every case, until the work is spent. Each source gets its share of it."""
         for name, source in sources.items():
-
-            def whole(edited: Function, name: str = name) -> Function:
-                return scope.rebound(trial.function, {name: edited}) if name else edited
-
-            if source and (edit := search.first(source, [editor], whole)):
-                place = f"One small change here makes every case pass:\n\n{fenced(source.pointing_at(edit.suspect))}"
-                return Finding(edit.slip.name, f"{place}\n\n{edit.slip.why}")
-    return None
-
-
-class _Source:
-    """A function's syntax tree, which is edited in place and compiled again."""
-
-    def __init__(self, function: FunctionType, lines: list[str], node: ast.FunctionDef | ast.Lambda) -> None:
-        self.function, self.lines = function, lines
-        self.module: Any = ast.parse("def edited(): pass")
-        self.definition = self.module.body[0]
-        self.definition.args = node.args
-        is_lambda = isinstance(node, ast.Lambda)
-        self.definition.body = [ast.copy_location(ast.Return(node.body), node)] if is_lambda else node.body  # type: ignore[arg-type]
-        values = scope.outer_values(function)
-        self.modules = {name for name, value in values.items() if isinstance(value, ModuleType)}
-        self.namespace = {"np": np} | dict(zip(values, student_code.copies(tuple(values.values())), strict=True))
-
-    @classmethod
-    def of(cls, function: Function) -> "_Source | None":
-        """None if the code cannot be found, or is not safe to edit blindly."""
-        if not isinstance(function, FunctionType):
-            return None
-        code = function.__code__
-        lines = linecache.getlines(code.co_filename, function.__globals__)
-        try:
-            nodes = ast.walk(ast.parse("".join(lines)))
-        except SyntaxError:
-            return None
-        found = [
-            node
-            for node in nodes
-            if isinstance(node, ast.FunctionDef | ast.Lambda)
-            and (node.lineno, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
-        ]
-        if len(found) != 1 or any(abs(number) > LARGEST_NUMBER for number in _numbers(found[0])):
-            return None
-        return cls(function, lines, found[0])
-
-    def vocabulary(self, trial: Trial) -> Vocabulary:
-        nodes = list(ast.walk(self.definition))
-        parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
-        assigned = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-        arrays = [
-            name for name, value in zip(parameters, trial.blank.cases[0].values(), strict=False) if np.ndim(value)
-        ]
-        counts = [f"len({name})" for name in dict.fromkeys(arrays[:1] + arrays[-1:])]
-        key = getattr(trial.blank.reference, "__code__", self.function.__code__)
-        numbers = [number for number in key.co_consts if isinstance(number, int | float)]
-        return Vocabulary([name for name in dict.fromkeys(parameters + assigned) if name != "_"], counts, numbers)
-
-    def places(self, parent: ast.AST, of_lines: bool) -> Iterator[tuple[ast.AST, str, int | None]]:
-        """Where each expression, or each block of lines, hangs in the tree, from the outside in."""
-        for field, value in ast.iter_fields(parent):
-            is_list = isinstance(value, list)
-            if of_lines and is_list and value and isinstance(value[0], ast.stmt):
-                yield parent, field, None
-            for index, child in enumerate(value if is_list else [value]):
-                if not isinstance(child, ast.stmt | ast.expr | ast.keyword | ast.comprehension) or _is_aside(child):
+            meter, words = _Meter(self.trial, accepts, work // len(sources)), self._vocabulary(name, source)
+            for editor, places in plan(source):
+                candidates = {place: list(editor(at(place), words)) for place in places}
+                with student_code.quietly():
+                    edited = source.compiled(candidates) if candidates[places[0]] else None
+                if edited is None:
                     continue
-                if not of_lines and field != "func" and self._is_value(child):
-                    yield parent, field, index if is_list else None
-                yield from self.places(child, of_lines)
+                function = scope.rebound(self.trial.function, {name: edited}) if name else edited
+                number = meter.first_to_pass(source, function, len(candidates[places[0]]))
+                if number is not None:
+                    yield _Found(candidates[places[0]][number], source, function)
+                if meter.work <= 0:
+                    break
 
-    def _is_value(self, node: ast.AST) -> bool:
-        if not isinstance(node, ast.expr) or isinstance(node, ast.Slice | ast.Starred | ast.GeneratorExp):
-            return False
-        root = node
-        while isinstance(root, ast.Attribute):
-            root = root.value
-        is_module = isinstance(root, ast.Name) and root.id in self.modules and getattr(node, "attr", "") != "pi"
-        return not is_module and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    @cached_property
+    def _key(self) -> Source | None:
+        return Source.of(self.trial.blank.reference)
 
-    def compiled(self, place: tuple[ast.AST, str, int | None], candidates: list[Edit]) -> FunctionType | None:
-        """One function that holds all these edits of one place, since compiling costs more than running."""
-        original = chain = _at(place)
-        for number, edit in enumerate(candidates):
-            test = edits.parsed(f"{CHOICE} == {number}")
-            if isinstance(original, list):
-                chain = [ast.copy_location(ast.If(test, edit.replacement, chain), edit.suspect)]
-            else:
-                chain = ast.copy_location(ast.IfExp(test, edit.replacement, chain), edit.suspect)
-        _put(place, chain)
-        try:
-            module = compile(self.module, "<edited>", "exec")
-        except (SyntaxError, ValueError, RecursionError):
-            return None
-        finally:
-            _put(place, original)
-        code = [each for each in module.co_consts if isinstance(each, CodeType)][-1]
-        return FunctionType(code, self.namespace, None, self.function.__defaults__)
+    @cached_property
+    def _sources(self) -> dict[str, Source]:
+        """The answer, under the empty name, and its helpers."""
+        answer = self.trial.function
+        helpers = {name: each for name, each in scope.reached(answer).items() if each is not answer}
+        functions = {name: each for name, each in ({"": answer} | helpers).items() if name not in self.settled}
+        sources = {name: Source.of(each) for name, each in functions.items() if scope.is_own(each)}
+        return {name: source for name, source in sources.items() if source}
 
-    def pointing_at(self, node: ast.expr | ast.stmt) -> str:
-        """The node's first line, with the node underlined. Offsets count bytes."""
-        line = self.lines[node.lineno - 1].rstrip().encode()
-        end = node.end_col_offset if node.end_lineno == node.lineno else len(line)
-        before, inside = line[: node.col_offset].decode().lstrip(), line[node.col_offset : end].decode()
-        return f"{line.decode().lstrip()}\n{' ' * len(before)}{'^' * len(inside)}"
+    def _vocabulary(self, name: str, source: Source) -> Vocabulary:
+        arguments = zip(source.parameters, self.trial.blank.cases[0].values(), strict=False)
+        arrays = [parameter for parameter, value in arguments if np.ndim(value)]
+        counts = [f"len({array})" for array in dict.fromkeys(arrays[:1] + arrays[-1:])]
+        if self._key is None:
+            return Vocabulary(source.variables, counts, [], [])
+        for helper, value in self._key.namespace.items():
+            source.namespace.setdefault(helper, value)
+        numbers = [each for each in self._key.function.__code__.co_consts if isinstance(each, int | float)]
+        return Vocabulary(source.variables, counts, numbers, [] if name else self._key.pieces(source.parameters))
 
 
-class _Search:
-    """Tries edits until one is accepted on every case, or the work is spent."""
+class _Meter:
+    """Runs edited functions, and counts the work."""
 
     def __init__(self, trial: Trial, accepts: Callable[[int, Any], bool], work: int) -> None:
-        self.trial, self.accepts, self.work = trial, accepts, work
-        self.order, self.lines = trial.order, 0
+        self.cases = [(index, trial.blank.cases[index]) for index in trial.order]
+        self.accepts, self.work, self.lines = accepts, work, 0
 
-    def first(self, source: _Source, editors: Sequence[Editor], whole: Callable[[Function], Function]) -> Edit | None:
-        words = source.vocabulary(self.trial)
-        with student_code.quietly():
-            for editor in editors:
-                for place in list(source.places(source.definition, editor is edits.rearrangements)):
-                    if self.work <= 0:
-                        return None
-                    candidates = list(editor(_at(place), words))
-                    edited = source.compiled(place, candidates) if candidates else None
-                    if edited and (edit := self._accepted(source, whole(edited), candidates)):
-                        return edit
-        return None
-
-    def _accepted(self, source: _Source, function: Function, candidates: list[Edit]) -> Edit | None:
-        with student_code.stopping_when(self._is_over):
-            for number, edit in enumerate(candidates):
-                source.namespace[CHOICE] = number
+    def first_to_pass(self, source: Source, function: Function, count: int) -> int | None:
+        """The first of the edits compiled into `function` to be accepted on every case. It is left in force."""
+        with student_code.quietly(), student_code.stopping_when(self._is_over):
+            for number in range(count):
+                source.choose(number)
                 self.work -= COST_OF_AN_EDIT
-                if self.work > 0 and all(self._passes(function, index) for index in self.order):
-                    return edit
+                if self.work > 0 and self._passes(function):
+                    return number
         return None
 
-    def _passes(self, function: Function, index: int) -> bool:
-        self.lines = 0
-        outcome = outcomes.call(function, self.trial.blank.cases[index])
-        self.work -= self.lines
-        return self.accepts(index, outcome)
+    def _passes(self, function: Function) -> bool:
+        for index, case in self.cases:
+            self.lines = 0
+            outcome = outcomes.call(function, case)
+            self.work -= self.lines
+            if not self.accepts(index, outcome):
+                return False
+        return True
 
     def _is_over(self) -> bool:
         self.lines += 1
         return self.lines > LONGEST_CALL
 
 
-def _at(place: tuple[ast.AST, str, int | None]) -> Any:
-    parent, field, index = place
-    return getattr(parent, field) if index is None else getattr(parent, field)[index]
+def _singly(*editors: Editor) -> Plan:
+    def plan(source: Source) -> Iterator[tuple[Editor, Sequence[Place]]]:
+        for editor in editors:
+            for place in list(source.places(source.definition, of_lines=editor is edits.rearrangements)):
+                yield editor, [place]
+
+    return plan
 
 
-def _put(place: tuple[ast.AST, str, int | None], value: Any) -> None:
-    parent, field, index = place
-    if index is None:
-        setattr(parent, field, value)
-    else:
-        getattr(parent, field)[index] = value
+def _smallest_first(source: Source) -> Iterator[tuple[Editor, Sequence[Place]]]:
+    places = source.places(source.definition, of_lines=False)
+    for place in sorted(places, key=lambda place: len(ast.unparse(at(place)))):
+        if (
+            getattr(at(place), "id", None) not in source.variables[len(source.parameters) :]
+        ):  # its own line is the place
+            yield edits.transplants, [place]
 
 
-def _is_aside(node: ast.AST) -> bool:
-    """Whether this is a docstring, a print or a guard, which takes no part in the result."""
-    match node:
-        case ast.Constant(value=str() | None) | ast.JoinedStr() | ast.Assert() | ast.Raise():
-            return True
-        case ast.Call(func=ast.Name(id="print")):
-            return True
-    return False
-
-
-def _numbers(tree: ast.AST) -> list[float]:
-    values = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    return [value for value in values if isinstance(value, int | float)]
+def _twins(source: Source) -> Iterator[tuple[Editor, Sequence[Place]]]:
+    """Expressions that are alike but for their variables."""
+    groups, calls = defaultdict(list), defaultdict(list)
+    variable = re.compile(rf"\b({'|'.join(source.variables)})\b")
+    for place in source.places(source.definition, of_lines=False):
+        node = at(place)
+        groups[node.id if isinstance(node, ast.Name) else variable.sub("_", ast.unparse(node))].append(place)
+        if isinstance(node, ast.Call):
+            calls[getattr(node.func, "attr", None)].append(place)
+    yield from ((edits.weighings, places) for name, places in calls.items() if name in ("sum", "mean"))
+    for editor in (edits.changes, edits.additions):
+        yield from ((editor, places) for places in groups.values() if len(places) > 1)

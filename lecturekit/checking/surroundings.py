@@ -110,14 +110,21 @@ def ignored_argument(trial: Trial) -> Finding | None:
 
 
 def _is_ignored(trial: Trial, name: str) -> bool:
-    def without_it(*arguments: Any) -> Any:
-        pairs = zip(trial.blank.cases[0], arguments, strict=True)
-        return trial.function(*(object() if each == name else value for each, value in pairs))
-
-    if any(outcomes.numbers(outcome) is None for outcome in trial.got):
+    """Whether other values for this argument change the key's results, and not the answer's."""
+    if not all(map(outcomes.numbers, trial.got)):
         return False
-    pairs = zip(trial.run(without_it), trial.got, strict=True)
-    return all(outcomes.agree(*pair, trial.blank.tolerance) for pair in pairs)
+    cases = [{**case, name: _spoilt(case[name])} for case in trial.blank.cases]
+
+    def is_unmoved(function: Function, before: list[Any]) -> bool:
+        pairs = zip(cases, before, strict=True)
+        return all(outcomes.agree(outcomes.run(function, case), old, trial.blank.tolerance) for case, old in pairs)
+
+    return is_unmoved(trial.function, trial.got) and not is_unmoved(trial.blank.reference, trial.expected)
+
+
+def _spoilt(value: Any) -> Any:
+    """A value that shows in whatever is computed from it. An array keeps its shape."""
+    return np.full(np.shape(value), np.nan) if np.ndim(value) else object()
 
 
 def _is_data(value: object) -> bool:

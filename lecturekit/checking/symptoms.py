@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from lecturekit.inputs import Array
 
 ROUNDING = 0.01  # a constant factor this near to 1 is a rounded constant
 
+NOT_CALLED = Finding("a function is not called", "Its name alone is the function. Its result needs round brackets.")
 # Errors whose text tells their cause, and then those that tell only where it came to light.
 PLAIN_ERRORS = {
     "^RecursionError": Finding("the function calls itself", "It does so without end. Write out the formula instead."),
@@ -30,6 +32,9 @@ PLAIN_ERRORS = {
         "`if`, `and`, `max` and `a < x < b` need a single True or False. For each entry, NumPy has `np.where`, `&` and "
         "`np.maximum`.",
     ),
+    "bitwise_(and|or)|for [&|]:": Finding(
+        "a comparison lacks its brackets", "`&` and `|` bind tighter than `<`: write `(a < b) & (b < c)`."
+    ),
     r"bitwise_xor|for \^": Finding("^ is not a power", "In Python a power is written `**`."),
     "arrays can be converted to Python scalars": Finding(
         "an array is used as one number", "`math`, `float` and `int` take one number. NumPy's functions take arrays."
@@ -37,15 +42,13 @@ PLAIN_ERRORS = {
     "object is not callable": Finding(
         "something that is not a function is called", "A product needs its `*`, and an index needs square brackets."
     ),
-    "'(builtin_function_or_method|function|method)'": Finding(
-        "a function is not called", "Its name alone is the function. Its result needs round brackets after the name."
-    ),
+    "'(builtin_function_or_method|function|method)'": NOT_CALLED,
     "positional argument|keyword argument": Finding(
         "a call has the wrong arguments", "Compare the call in the error with the function's `def` line."
     ),
 }
 VAGUE_ERRORS = {
-    "broadcast|matmul|not aligned|dimension|must be square|same shape|inhomogeneous|same length|shapes of": Finding(
+    "broadcast|matmul|not aligned|dimension|must be square|length|shape|cannot assign": Finding(
         "the shapes do not fit", "Print the `.shape` of each array on that line, and work out what it should be."
     ),
     "Singular matrix": Finding("a matrix has no inverse", "Print the matrix: one of its columns repeats the others."),
@@ -53,7 +56,9 @@ VAGUE_ERRORS = {
         "a wrong index", "An index is a whole number from 0 to one less than the length, or a mask of True and False."
     ),
     "to unpack|cannot unpack": Finding("a wrong number of results", "Count the names to the left of the `=`."),
-    "interpreted as an integer": Finding("a count that is not a whole number", "Check that call's arguments."),
+    "interpreted as an integer|only integer scalar": Finding(
+        "a count that is not a whole number", "Check that call's arguments."
+    ),
     "^ZeroDivisionError": Finding(
         "a division by zero", "Decide what the result should be there, and test for it first."
     ),
@@ -67,7 +72,7 @@ VAGUE_ERRORS = {
 Relation = tuple[str, str, Callable[[Any], Any]]  # the name, why, and what it makes of the right result
 ROUNDED = "only rounded", "The formula is right. Let Python keep every digit, of each constant and of the result."
 ROUNDINGS: list[Relation] = [
-    *((*ROUNDED, lambda right, places=places: np.round(right, places)) for places in range(6)),  # type: ignore[misc]
+    *((*ROUNDED, partial(np.round, decimals=places)) for places in range(6)),
     ("cut to whole numbers", "An array of integers, `int` and `//` all drop the fraction.", np.trunc),
 ]
 RELATIONS: list[Relation] = [
@@ -112,9 +117,13 @@ def error_in(trial: Trial, errors: dict[str, Finding]) -> Finding | None:
 
 
 def no_result(trial: Trial) -> Finding | None:
-    if trial.first_failure is not None:
-        return None
-    return Finding("nothing is returned", "Is its `return` missing, here or on one branch? `print` only shows a value.")
+    """Nothing where a result is due, or a result where there is none."""
+    expected = [outcomes.numbers(trial.expected[i]) for i in trial.failed]
+    if all(each and np.isnan(each[0]).all() for each in expected) and len(trial.failed) < len(trial.got):
+        return Finding("the undefined case is not NaN", "The rest is right. Where there is no estimate, give `np.nan`.")
+    if trial.first_failure is None:
+        return Finding("nothing is returned", "Is its `return` missing? `print` only shows a value.")
+    return NOT_CALLED if callable(trial.first_failure) else None
 
 
 def rounded(trial: Trial) -> Finding | None:
@@ -141,35 +150,65 @@ def wrong_in_part(trial: Trial) -> Finding | None:
     theirs, ours = outcomes.numbers(got), outcomes.numbers(expected)
     if isinstance(got, BaseException) or ours is None:
         return None
-    if theirs is None or theirs[1] != ours[1]:
+    if theirs is None:
+        return Finding("the result is not made of numbers", "Print its `type`.")
+    if theirs[1] != ours[1]:
         return Finding(
             "the result has the wrong shape", "Print the `.shape` of each step, to see where it goes astray."
         )
-    if np.isnan(ours[0]).all() and len(trial.failed) == 1:
-        return Finding("a number where there is none", "It is right elsewhere. Here the result is undefined: `np.nan`.")
     if np.isfinite(ours[0]).all() and not np.isfinite(theirs[0]).all():
         why = "Look for a division by 0, or the root or logarithm of a negative number."
         return Finding("the result is not a finite number", why)
+    if student_code.has_parts(expected):
+        return _wrong_parts(trial, len(expected))
+    if zeros := _wrong_zeros(trial):
+        return zeros
+    if _pairs(trial) and all(_is_proportional(*pair, trial.blank.tolerance) for pair in _pairs(trial)):
+        why = "Its entries are in the right proportions, but their common factor is wrong, and changes with the input."
+        return Finding("wrongly scaled", why) if len(outcomes.distinct([got])) > 1 else None
     return None
+
+
+def _wrong_parts(trial: Trial, count: int) -> Finding | None:
+    """Which of several results are wrong, if some are right."""
+    if not _pairs(trial):
+        return None
+    cases = [(got, right) for got, right in zip(trial.got, trial.expected, strict=True) if student_code.has_parts(got)]
+    wrong = [str(i + 1) for i in range(count) if not all(trial.agree(got[i], right[i]) for got, right in cases)]
+    if not 0 < len(wrong) < count:
+        return None
+    name = f"result {wrong[0]} is wrong" if len(wrong) == 1 else f"results {' and '.join(wrong)} are wrong"
+    return Finding(name, f"That is counting its {count} results from 1. The others are right on every case.")
+
+
+def _wrong_zeros(trial: Trial) -> Finding | None:
+    """Whether, in the first wrong array, some entries are right and the wrong ones all turn on a 0."""
+    pairs = outcomes.side_by_side([trial.first_failure], [trial.expected[trial.failed[0]]])
+    for got, right in pairs:
+        is_wrong = ~np.isclose(got, right, rtol=trial.blank.tolerance)
+        if right[~is_wrong].any() and not right[is_wrong].any():
+            return Finding("not 0 where it should be", "In the example, the other entries are right.")
+        if right[~is_wrong].any() and not got[is_wrong].any():
+            return Finding("0 where it should not be", "In the example, the other entries are right.")
+    return None
+
+
+def _is_proportional(got: Array, right: Array, tolerance: float) -> bool:
+    return outcomes.constant_between([got], [right], np.divide, tolerance) is not None
 
 
 def _first_that_holds(trial: Trial, relations: list[Relation], these: list[Any], those: list[Any]) -> Finding | None:
     if trial.blank.canonical or any(outcomes.numbers(each) is None for each in trial.got):
         return None
     for name, why, relation in relations:
-        made = (outcomes.run(lambda value: relation(np.asarray(value)), {"value": each}) for each in these)  # noqa: B023
+        made = (outcomes.run(relation, {"value": each}) for each in these)
         if all(map(trial.agree, made, those)):
             return Finding(name, why)
     return None
 
 
 def _pairs(trial: Trial) -> list[tuple[Array, Array]]:
-    """The student's numbers and the right ones, for each case; none unless they can be set side by side."""
-    found = [
-        (outcomes.numbers(got), outcomes.numbers(right)) for got, right in zip(trial.got, trial.expected, strict=True)
-    ]
-    pairs = [(got[0], right[0]) for got, right in found if got and right and got[0].size == right[0].size]
-    return pairs if len(pairs) == len(found) and not trial.blank.canonical else []
+    return [] if trial.blank.canonical else outcomes.side_by_side(trial.got, trial.expected)
 
 
 def _rearranged(trial: Trial) -> Finding | None:
@@ -231,14 +270,6 @@ def _sizes(trial: Trial) -> dict[str, list[float]]:
 
 
 def _constant(trial: Trial, compare: np.ufunc) -> float | None:
-    """The ratio or the difference of the student's numbers and the right ones, if it is always the same."""
-    pairs = _pairs(trial)
-    if not pairs:
+    if trial.blank.canonical:
         return None
-    got, right = (np.concatenate(side) for side in zip(*pairs, strict=True))
-    largest = np.argmax(np.abs(np.nan_to_num(right)))
-    with np.errstate(all="ignore"):
-        constant = float(compare(got[largest], right[largest]))
-        is_constant = all(outcomes.close(compare(a, constant), b, trial.blank.tolerance) for a, b in pairs)
-    is_same = outcomes.close(got, right, trial.blank.tolerance)
-    return constant if is_constant and not is_same and np.isfinite(constant) else None
+    return outcomes.constant_between(trial.got, trial.expected, compare, trial.blank.tolerance)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lecturekit.checking import outcomes
@@ -10,7 +11,10 @@ from lecturekit.inputs import Function
 from lecturekit.student_code import EndlessLoop
 
 if TYPE_CHECKING:
-    from lecturekit.checking.exercise import Exercise
+    from lecturekit.checking.exercise import Exercise, Mistake
+
+STRETCHES = 1.3, 2.2
+BY_CHANCE = 0.2  # functions that differ on a larger share of the probes are not the same
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,31 @@ class Trial:
 
     def is_right(self, index: int, outcome: Any) -> bool:
         """Whether this is the key's outcome on that case, or a harmless variant's."""
-        accepted = [self.expected, *(results for _, results in self.variants)]
-        return any(self.agree(outcome, results[index]) for results in accepted)
+        if self.agree(outcome, self.expected[index]):
+            return True
+        return any(self.agree(outcome, results[index]) for _, results in self.variants)
+
+    @cached_property
+    def mistakes(self) -> list[tuple[Mistake, list[Any]]]:
+        """The listed mistakes that fail, each with its outcomes."""
+        return [(each, self.run(each.function)) for each in self.blank.mistakes if not each.harmless]
+
+    @cached_property
+    def probes(self) -> list[outcomes.Case]:
+        """Cases that nobody chose: each plain number of each case is stretched in turn."""
+        stretched = [
+            {**case, name: stretch * value}
+            for case in self.blank.cases
+            for name, value in case.items()
+            for stretch in STRETCHES
+            if isinstance(value, float)
+        ]
+        return [case for case in stretched if outcomes.is_finite(outcomes.run(self.blank.reference, case))]
+
+    def disagreement(self, function: Function, other: Function) -> float:
+        """The share of the probes on which two functions give different numbers."""
+        pairs = [(outcomes.run(function, case), outcomes.run(other, case)) for case in self.probes]
+        return sum(not self.agree(*pair) for pair in pairs if all(map(outcomes.numbers, pair))) / max(len(pairs), 1)
 
     @property
     def order(self) -> list[int]:
