@@ -61,16 +61,16 @@ def removals(node: ast.expr, _words: Vocabulary) -> Iterator[Edit]:
 
 def additions(node: ast.expr, _words: Vocabulary) -> Iterator[Edit]:
     """Edits that apply one more operation to a value."""
-    return _rewritten(node, () if isinstance(node, LITERALS) else rules.ADDITIONS)
+    return _rewritten(node, rules.ADDITIONS if _is_variable(node) else ())
 
 
 def rarities(node: ast.expr, _words: Vocabulary) -> Iterator[Edit]:
-    return _rewritten(node, () if isinstance(node, LITERALS) else rules.RARITIES)
+    return _rewritten(node, rules.RARITIES if _is_variable(node) else ())
 
 
 def insertions(node: ast.expr, words: Vocabulary) -> Iterator[Edit]:
     """Edits that combine a value with another."""
-    for other in () if isinstance(node, LITERALS) else (*words.counts, *words.variables):
+    for other in (*words.counts, *words.variables) if _is_variable(node) else ():
         yield from _rewritten(node, rules.INSERTIONS, b=parsed(other))
 
 
@@ -83,6 +83,11 @@ def transplants(node: ast.expr, words: Vocabulary) -> Iterator[Edit]:
     """Edits that put a piece of the key in a value's place. They find where a slip is, whatever its kind."""
     for piece in words.pieces:
         yield Edit(_lack(node, piece), piece, node)
+
+
+def _is_variable(node: ast.expr) -> bool:
+    """Whether this may be an array or a number that depends on the input."""
+    return not isinstance(node, LITERALS) and any(isinstance(each, ast.Name) for each in ast.walk(node))
 
 
 def _lack(node: ast.expr, piece: ast.expr) -> Slip:
@@ -167,7 +172,7 @@ def _changed_calls(call: ast.Call) -> Iterator[Edit]:
         )
 
 
-def _as_function(node: ast.expr) -> ast.expr:
+def _as_function(node: ast.AST) -> ast.AST:
     """`a.sum()` as `np.sum(a)`, so that one rule covers both."""
     match node:
         case ast.Call(func=ast.Attribute(value=ast.Name(id="np" | "numpy" | "math"))):

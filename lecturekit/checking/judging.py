@@ -43,9 +43,8 @@ def _diagnoses(trial: Trial, blanks: Mapping[str, Exercise]) -> Iterator[Finding
     listed, is_exact = known.known_mistake(trial)
     if is_exact:
         yield listed
-    if plain := symptoms.error_in(trial, symptoms.PLAIN_ERRORS):
+    if plain := symptoms.error_in(trial, symptoms.PLAIN_ERRORS) or symptoms.no_result(trial):
         yield listed or plain
-    yield symptoms.no_result(trial)
     yield symptoms.rounded(trial)
     finder = slips.SlipFinder(trial, settled=surroundings.earlier_functions(trial, blanks))
     yield finder.small_slip()

@@ -37,7 +37,8 @@ def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
     if disagreement > BY_CHANCE:
         return None, False
     is_sure = bool(with_values) and not disagreement
-    return Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure), is_sure and best_share == 1
+    finding = Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure)
+    return finding, is_sure and (best_share == 1 or bool(trial.probes))
 
 
 def known_mistake_rescaled(trial: Trial) -> Finding | None:

@@ -21,7 +21,7 @@ class PracticeView:
         self.practice = practice
         self.question, self.reply = widgets.Output(), widgets.Output()  # unlike HTML, an Output renders Markdown
         self.box = widgets.Text(description="Answer", continuous_update=False)  # it reports on Enter, or on leaving
-        self.box.observe(lambda change: change.new and self.check(), "value")
+        self.box.observe(lambda _: self.check(), "value")
         actions = {"Check": self.check, "Solution": self.solve, "Next problem": self.next}
         self.buttons = {label: widgets.Button(description=label) for label in actions}
         for button in self.buttons.values():

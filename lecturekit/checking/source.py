@@ -24,8 +24,8 @@ class Source:
 
     def __init__(self, function: FunctionType, lines: list[str], node: ast.FunctionDef | ast.Lambda) -> None:
         self.function, self.lines = function, lines
-        self.module: Any = ast.parse("def edited(): pass")
-        self.definition = self.module.body[0]
+        self.module = ast.parse("def edited(): pass")
+        self.definition: Any = self.module.body[0]
         self.definition.args = node.args
         if isinstance(node, ast.Lambda):
             self.definition.body = [ast.copy_location(ast.Return(node.body), node)]
@@ -81,7 +81,7 @@ class Source:
         return list({ast.unparse(node): node for node in written_out}.values())
 
     def places(self, parent: ast.AST, of_lines: bool) -> Iterator[Place]:
-        """Where each expression, or each block of lines, hangs in the tree: from the last line up, and from the outside in."""
+        """Where each expression, or each block of lines, hangs: from the last line up, and from the outside in."""
         for field, value in ast.iter_fields(parent):
             is_list = isinstance(value, list)
             if of_lines and is_list and value and isinstance(value[0], ast.stmt):

@@ -56,7 +56,7 @@ def minibatch(rng: np.random.Generator) -> Problem:
     x, y, theta, eta = different(rng, -2, 4, 6), different(rng, 0, 9, 6), one_of(rng, 1, 2), 0.1
     batch = np.sort(rng.choice(6, 2, replace=False))
     misses = theta * x[batch] - y[batch]
-    total = x[batch] @ misses
+    total = float(x[batch] @ misses)
     return Problem(
         {"X": x[:, None], "y": y, "theta": np.array([theta]), "eta": eta, "batch": batch},
         rf"A line $\theta x$ through the origin is fitted to $x = {tex(x)}$ and $y = {tex(y)}$, with {LOSS}. From "
