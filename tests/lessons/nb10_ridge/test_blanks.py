@@ -34,6 +34,6 @@ def test_other_routes_to_ridge(route):
         (lambda p: np.arange(p) > 0, "a vector is added in place of a matrix"),
     ],
 )
-def test_a_broadcast_penalty_is_named_although_it_leaves_some_cases_singular(added, name):
+def test_a_broadcast_penalty_is_named(added, name):
     verdict = ex.RIDGE.check(lambda X, y, lam: np.linalg.solve(X.T @ X + lam * added(X.shape[1]), X.T @ y))
     assert verdict.mistake == name
