@@ -135,7 +135,7 @@ def effective_weights(**start: Any) -> Demo:
         return (
             f"Lopsidedness: Nadaraya–Watson {number(average @ (x - x0), '+.3f')}, "
             f"LLR {number(line @ (x - x0), '+.3f')}. "
-            f"LLR's negative weights add up to {number(line.clip(max=0).sum(), '+.2f')}, "
+            f"LLR's negative weights add up to {number(line.clip(max=0).sum())}, "
             f"and its variance is {line @ line / (average @ average):.1f} times Nadaraya–Watson's."
         )
 
@@ -145,7 +145,7 @@ def effective_weights(**start: Any) -> Demo:
         draw,
         [
             Panel("Nadaraya–Watson is lopsided", "xᵢ", "effective weight sᵢ", *limits, backdrop=zero_line),
-            Panel("Negative weights balance LLR", "xᵢ", "", *limits, backdrop=zero_line),
+            Panel("Negative weights balance LLR", "xᵢ", "effective weight sᵢ", *limits, backdrop=zero_line),
         ],
         {
             "x0": Slider("query x₀", 0.0, 1.0, 0.0, step=0.01),
@@ -207,7 +207,7 @@ def smoother_sandbox(
         },
         presets={
             "A line": setting(x, x),
-            "One outlier": setting(x, np.where(np.arange(10) == 2, 1.2, 0.2)),
+            "One outlier": setting(x, np.where(np.arange(10) == 1, 0.8, 0.3)),
             "A gap": setting([0.05, 0.12, 0.19, 0.26, 0.74, 0.81, 0.88, 0.95], [0.5, 0.5, 0.45, 0.7, *[0.5] * 4]),
         },
         start=start,
@@ -285,13 +285,10 @@ def local_degrees(**start: Any) -> Demo:
     titles = "0: misses edges", "1: misses bends", "2: wobbles most"
     return Demo(
         draw,
-        [
-            Panel(f"Degree {title}", "x", "" if i else "y", (-0.04, 1.04), (-0.1, 1.35))
-            for i, title in enumerate(titles)
-        ],
+        [Panel(f"Degree {title}", "x", "y", (-0.04, 1.04), (-0.1, 1.35)) for title in titles],
         {
             "sigma": Slider("σ", 0.1, 0.5, 0.3, step=0.01),
-            "x0": Slider("query x₀", 0.0, 1.0, 0.0, step=0.01),
+            "x0": Slider("query x₀", 0.0, 1.0, 0.64, step=0.01),
             "seed": Counter(),
         },
         presets={"Left edge": {"sigma": 0.3, "x0": 0.0}, "Valley": {"sigma": 0.3, "x0": 0.64}},

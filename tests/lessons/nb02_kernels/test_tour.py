@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import lecturekit as lk
 from lecturekit import datasets, demos
 from tests.lessons.quoted import quoted
 from tests.lessons.touring import click, curve, drag
@@ -44,6 +45,23 @@ def test_the_areas_and_the_edges():
         area = f"{2 * stats.norm.cdf(reach) - 1:.3f}"
         assert area in drag(demo, "the end of the shaded area", reach, 0)
         quoted("02", area + (" of its area lies" if reach == 1 else "") + rf" within $\pm {reach}$")
+
+
+def test_the_steepest_slopes():
+    """The tri-cube's slope is −(70/9)·t²·(1 − t³)², which is steepest where t³ = 1/4."""
+    arch, tricube = -3 / 2, -70 / 9 * 0.25 ** (2 / 3) * 0.75**2
+    for kernel, slope in ("epanechnikov", arch), ("tricube", tricube):
+        (line,) = demos.kernel_shapes(kernel=kernel).marks[1]
+        assert line.xy[:, 1].min() == pytest.approx(slope, abs=0.002)
+    quoted("02", f"reaches {tricube:.2f}, and Epanechnikov's only {arch:g}.")
+
+
+def test_how_far_a_gaussian_reaches_and_a_profile_on_a_plane():
+    k = lk.KERNELS["gaussian"]
+    assert k(2, 1) / k(0, 1) == pytest.approx(1 / 7, abs=0.01)
+    quoted("02", "about a seventh", rf"Beyond about ${np.argmin(k(np.arange(50), 1))}\,\sigma$")
+    assert lk.smoothing_kernel(np.zeros((1, 2)), 1, "epanechnikov") == pytest.approx(2 / np.pi)
+    quoted("02", r"Epanechnikov's constant is $2/\pi$")
 
 
 def plunges(matched):

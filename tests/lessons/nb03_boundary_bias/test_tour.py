@@ -28,6 +28,20 @@ def test_the_line_that_comes_out_bent():
     quoted("03", f"the left end is {miss:.3f} too high", f"keep a bias of {stats.halfnorm.mean(scale=0.1):.3f}")
 
 
+@pytest.mark.parametrize(
+    ("kernel", "distance", "phrase"),
+    [
+        ("box", 1 / 2, r"$\sigma/2$ for the box"),
+        ("epanechnikov", 3 / 8, r"$3\sigma/8$ for Epanechnikov"),
+        ("gaussian", np.sqrt(2 / np.pi), r"$\sigma\sqrt{2/\pi} \approx 0.80\,\sigma$ for the Gaussian"),
+    ],
+)
+def test_the_mean_distance_to_the_neighbours_at_an_edge(kernel, distance, phrase):
+    x = np.linspace(0, 1, 10_001)
+    assert lk.nadaraya_watson(x, x, 0, 0.1, kernel) == pytest.approx(0.1 * distance, rel=0.002)
+    quoted("03", phrase)
+
+
 @pytest.mark.parametrize("function", [None, ex.BIAS.reference], ids=["built in", "the key"])
 def test_the_flagship(function):
     demo, x = demos.boundary_bias(function), np.linspace(0, 1, 100)

@@ -61,8 +61,8 @@ def test_the_sandbox():
 
     click(demo, "One outlier")
     before = curve(demo, "LLR")[0, 1]
-    drag(demo, "point 3", 0.25, 1.3)
-    assert curve(demo, "LLR")[0, 1] < before < 0.2
+    drag(demo, "point 2", 0.15, 1.3)
+    assert curve(demo, "LLR")[0, 1] + 0.1 < before < 0.2, "the fall should be plain to see"
 
     click(demo, "A gap")
     x, y = np.transpose(demo.values["points"])
@@ -82,6 +82,12 @@ def test_no_points_in_the_sandbox_trouble_a_right_function(kernel):
             demo.set(points=points, kernel=kernel, sigma=0.04, delta=0.04)
             assert demo.problems == []
         np.testing.assert_allclose(curve(theirs, "LLR"), curve(ours, "LLR"), rtol=1e-3, atol=1e-3)
+
+
+def test_a_window_with_two_points():
+    for sigma in 1, 3:
+        s = lk.smoother_matrix([1, 2], 0, sigma).ravel()
+        quoted("05", f"to {s @ [1, 5]:.0f}: its effective weights are {s[0]:.0f} and {s[1]:.0f}.")
 
 
 def test_the_errors_in_the_gap():
@@ -107,6 +113,14 @@ def test_the_three_degrees():
         "both {1:.3f} too high, and degree 2 only {2:.3f}".format(*biases["Valley"]),
         "rises from {1:.3f} to {2:.3f}".format(*spreads["Valley"]),
     )
+
+
+def test_only_the_scaled_fit_comes_close_to_the_nearest_runs():
+    x, y = datasets.ethanol()
+    nearest = y[np.argsort(np.linalg.norm((x - [0.9, 12]) / x.std(axis=0), axis=1))[:2]].mean()
+    raw, scaled = (KernelReg(y, x, "cc", bw=bw).fit([[0.9, 12]])[0][0] for bw in ([1.2, 1.2], 0.3 * x.std(axis=0)))
+    assert abs(scaled - nearest) < 0.2 < 1 < abs(raw - nearest)
+    quoted("05", f"nearest to this query gave about {nearest:.1f} µg/J")
 
 
 def test_the_peaks_of_the_ethanol_surface():

@@ -72,5 +72,9 @@ def test_the_tour_of_empty_windows():
 
     assert share() == pytest.approx(100 * np.mean(empty), abs=4)
     quoted("06", f"fall from {share():.0f}% to {share(n=10_000):.0f}%")
+    quoted("06", f"a volume of only {np.pi**4 / 24 * 0.3**8:.5f}")
+    quoted(
+        "06", "{:.1f} times with one input, {:.0f} times with ten, and {:.0f}".format(*2 ** (1 + np.r_[1, 10, 20] / 4))
+    )
     assert share(d=10) > 90
     assert share(d=20, n=1000, delta=1.0) > 50
