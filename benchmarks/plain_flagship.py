@@ -20,7 +20,7 @@ def _draw(sigma: float) -> None:
     figure, (fits, misses) = plt.subplots(1, 2, figsize=(9.6, 3.5), dpi=100)
     figure.subplots_adjust(0.07, 0.24, 0.99, 0.92, wspace=0.22)
     fits.set(title="The mean fit misses at the edges", xlabel="x", ylabel="y", ylim=(-0.1, 1.22))
-    misses.set(title="Noise scatters, bias shifts", xlabel="x", ylabel="estimate − truth", ylim=(-0.33, 0.27))
+    misses.set(title="Noise scatters, bias shifts", xlabel="x", ylabel="estimate − truth", ylim=(-0.45, 0.35))
     smoother = lk.smoother_matrix(X, GRID, sigma, "epanechnikov", degree=0)
     mean, truth = smoother @ wave(X), wave(GRID)
     fits.plot(X, SAMPLES[:, 0], ".", color="grey")

@@ -154,10 +154,10 @@ class Screen:
         return self.demo.snapped(handle.move(*self._box(handle).data(pixel)))
 
     def _nudge(self, handle: Handle, direction: Any) -> None:
-        """An arrow key goes as far as it takes to reach another stop."""
+        """An arrow key goes just far enough to reach another stop. A sandbox's point has none, and goes 4 pixels."""
         start = self._box(handle).within_reach(handle.x, handle.y)
         here = self._dropped(handle, start)
-        for distance in np.geomspace(4, 400, 14):
+        for distance in np.geomspace(4 if handle.remove else 0.5, 400, 30):
             there = self._dropped(handle, start + distance * direction)
             if there != here:
                 self._move(there)

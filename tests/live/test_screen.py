@@ -38,6 +38,11 @@ def test_an_arrow_key_reaches_the_next_stop(by, height):
     assert screen.demo.values == {"height": height}
 
 
+def test_an_arrow_key_skips_no_stop_that_is_close():
+    screen = screen_of(Demo(level, UNIT, {"height": Slider("height", 0.0, 1.0, 0.5, step=0.004)}))
+    assert screen.handle({"type": "nudge", "index": 0, "by": [0, -1]})["caption"] == "At 0.504."
+
+
 def test_a_sandbox_adds_moves_and_removes_points_within_its_limits():
     demo = Demo(lambda pen, dots: pen.sandbox("dots", dots), UNIT, {"dots": Points("dots", ((0.5, 0.5),), most=2)})
     screen = screen_of(demo)

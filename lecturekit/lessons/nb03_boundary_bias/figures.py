@@ -106,7 +106,7 @@ def boundary_bias(bias: Function | None = None, **start: Any) -> Demo:
                 "x",
                 "estimate − truth",
                 XLIM,
-                (-0.33, 0.3),
+                (-0.45, 0.35),
                 backdrop=lambda pen: pen.hline(0, palette.TRUTH, width=2),
             ),
         ],
