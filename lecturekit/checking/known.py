@@ -36,7 +36,8 @@ def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
     disagreement = trial.disagreement(trial.function, mistake.function)
     if disagreement > BY_CHANCE:
         return None, False
-    is_sure = bool(with_values) and not disagreement
+    is_singular = any(isinstance(outcome, np.linalg.LinAlgError) for outcome in trial.got)  # then some are arbitrary
+    is_sure = bool(with_values) and (is_singular or not disagreement)
     finding = Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure)
     return finding, is_sure and (best_share == 1 or bool(trial.probes))
 
