@@ -92,7 +92,7 @@ def _frames(chromium: Browser, url: str, seconds: float) -> None:
 
 def _open(page: Page, url: str) -> None:
     page.goto(url)
-    page.wait_for_selector("[data-python=ready]:not(:has(fieldset:disabled))")
+    page.wait_for_selector("[data-python=ready]:not(:has(.controls:disabled))")
 
 
 def _rate(demo: Locator, seconds: float) -> float:

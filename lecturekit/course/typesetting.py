@@ -11,7 +11,7 @@ SIZE, EM = 22, 20  # mathematics is drawn a little larger than the text, whose l
 CODE_OR_MATH = re.compile(
     r"(?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)|\\\$"
     r"|\$\$(?P<display>.+?)\$\$|(?P<environment>\\begin\{(?P<name>[a-z*]+)\}.+?\\end\{(?P=name)\})"
-    r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+?)\$",
+    r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+?)\$(?P<stop>[,.;:?]*)",
     re.DOTALL,
 )
 PLACEHOLDER = re.compile("\ue000\\d+\ue001")
@@ -43,7 +43,7 @@ def markdown(text: str, highlight: bool = True) -> str:
         if not latex:
             return match[0]
         placeholder = f"\ue000{len(formulas)}\ue001"
-        formulas[placeholder] = formula(latex, inline=True) if match["inline"] else _display(latex)
+        formulas[placeholder] = _inline(latex, match["stop"]) if match["inline"] else _display(latex)
         return placeholder
 
     render = mistune.create_markdown(renderer=_Renderer(highlight), plugins=["table", "strikethrough", "url"])
@@ -65,6 +65,12 @@ def preformatted(text: str) -> str:
 
 def scrolling_tables(page: str) -> str:
     return page.replace("<table", '<div class="wide" tabindex="0"><table').replace("</table>", "</table></div>")
+
+
+def _inline(latex: str, stop: str) -> str:
+    """A browser would break the line between a picture and the comma after it."""
+    drawn = formula(latex, inline=True)
+    return f'<span class="unbroken">{drawn}{stop}</span>' if stop else drawn
 
 
 def _display(latex: str) -> str:

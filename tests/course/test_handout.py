@@ -1,5 +1,6 @@
 import html
 import re
+import shutil
 
 import nbformat
 import pytest
@@ -97,6 +98,16 @@ def test_an_instructors_notebook_may_read_its_files_and_plot(tmp_path):
     list(handout.write(tmp_path / "out", source=tmp_path))
     page = (tmp_path / "out/Week 2.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;7&lt;/b&gt;</pre>" in page and page.count("data:image/png") == 1 and "See lesson 3." in page
+
+
+def test_a_pencil_sheet_has_the_editions_problems_and_only_a_solved_one_has_solutions(folder, tmp_path):
+    shutil.copy(files.SOURCE / "04_weighted_least_squares.ipynb", tmp_path)
+    list(handout.write(out := tmp_path / "out", solved=True, source=tmp_path))
+    sheet, solutions = (page.read_text(encoding="utf-8") for page in sorted(out.glob("pencil_*")))
+    problems = re.findall("<p><strong>Problem .*?</p>", sheet, re.DOTALL)
+    assert EXERCISES["C2"].title in sheet and EXERCISES["B1"].title not in sheet and "Solution." not in sheet
+    assert all(problem in solutions for problem in problems) and solutions.count("Solution.") == len(problems) > 0
+    assert [page.stem for page in sorted(folder.glob("pencil_*"))] == ["pencil_practice_1", "pencil_practice_2"]
 
 
 def test_a_cell_that_fails_is_named(tmp_path):

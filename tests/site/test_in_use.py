@@ -7,10 +7,12 @@ import zipfile
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from lecturekit import demos
+from lecturekit import demos, exercises
 from lecturekit.checking import record
+from lecturekit.course import files, site
 from tests import browser
 from tests.site import tabs
 from tests.site.flagship import BLANK, DEMO, NAME, PAGE, RIGHT, WRONG
@@ -72,7 +74,11 @@ def test_a_browser_that_stores_nothing_says_so_and_still_checks_and_downloads(pa
     page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied') }})")
     (tab := tabs.of(page)).visit(host[0] + PAGE)
     expect(page.get_by_role("alert").filter(has_text="not keeping your work")).to_be_visible()
-    assert "✓" in tab.check(NAME, RIGHT)
+    page.locator(f"{BLANK} .cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("\n".join(line.strip() for line in RIGHT.splitlines()))  # the editor indents
+    page.keyboard.press("Shift+Enter")
+    tab.expect(f"{BLANK} .result", "✓")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download my work").click()
     assert NAME in json.loads(zipfile.ZipFile(download.value.path()).read(f"my-course/{record.FILE_NAME}"))["blanks"]
@@ -108,6 +114,32 @@ def test_a_first_visit_is_at_most_22_megabytes_and_the_next_page_fetches_no_runt
         assert {path.parent for path in sent} == {built, built / "lecturekit-files"}
 
 
+def test_a_new_edition_at_the_same_address_keeps_the_work_and_has_live_pencil_problems(page, host, built, tmp_path):
+    folder, url = built.parent / "editions", f"{host[0]}../editions/"
+    start = "import numpy as np\nfrom lecturekit import exercises as ex"
+    blank = f"{DEFINITION}\n    return ...\n\n\nex.{NAME}.check(bias)"
+    tab = tabs.of(page)
+    for sources in ([start, blank], [start, "ex.practice(ex.C2, seed=3)", blank]):
+        files.write(tmp_path / "Week 1.ipynb", new_notebook(cells=list(map(new_code_cell, sources))))
+        list(site.write(folder, tmp_path))
+        tab.visit(f"{url}Week 1.html?{len(sources)}")
+        if len(sources) == 2:
+            tab.check(NAME, RIGHT)
+    tab.expect(f"{BLANK} .result", "✓")
+
+    practice = exercises.practice(exercises.C2, seed=3)
+    for _ in range(2):
+        for answer, verdict in [(practice.answer + 7, "✗"), (practice.answer, "✓")]:
+            page.get_by_label("Answer", exact=True).fill(f"{answer:.3f}")
+            page.keyboard.press("Enter")
+            tab.expect(".pencil .reply", verdict)
+        page.get_by_role("button", name="Solution").click()
+        page.locator(".pencil .reply .math").first.wait_for()
+        page.get_by_role("button", name="Next problem").click()
+        tab.expect(".pencil .reply", "", whole=True)
+        practice.next()
+
+
 @pytest.fixture(scope="module")
 def axe(built, tmp_path_factory):
     folder = tmp_path_factory.mktemp("axe")
@@ -121,7 +153,7 @@ def test_axe_finds_nothing_serious(page, host, axe, name, scheme):
     page.goto(host[0] + name)
     if name == PAGE:
         tabs.of(page).check(NAME, WRONG)
-    page.wait_for_function("document.querySelector('fieldset:disabled') === null")
+    page.wait_for_function("document.querySelector(':is(.lk-demo, .blank) fieldset:disabled') === null")
     page.evaluate("document.querySelectorAll('details').forEach(e => e.open = true)")
     page.add_script_tag(path=axe)
     violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(result => result.violations)")

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from lecturekit import demos
+from lecturekit.checking import record
 from lecturekit.course import files
 from lecturekit.course.site.worker import Worker
 from tests.catalogue import EXERCISES
@@ -16,6 +17,7 @@ ELSEWHERE = CHAPTERS if os.environ.get("LECTUREKIT_EVERY_PAGE") else []
 
 
 def in_cpython(built, chapter):
+    record.current = record.Record()
     (cells,) = built.glob(f"*/{chapter}-*.cells")
     page = Worker(cells.read_bytes(), "").page
     while page.step():
@@ -37,12 +39,16 @@ def go_through(tab, url, built, chapter):
         if control["kind"] == "slider":
             tab.expect(f"#{anchor} [name={name}] + .readout", control["options"][position], whole=True)
         tab.expect(f"#{anchor} .lk-caption", screen.demo.caption, whole=True)
-    for name in (cell.blank for cell in here.cells.values() if cell.blank):
+    for name, place in [(cell.blank, place) for place, cell in here.cells.items() if cell.blank]:
+        here.check(place, EXERCISES[name].source)
         assert f"✓ {name} is correct" in tab.check(name, EXERCISES[name].source)
+    while here.step():
+        pass
     for anchor, screen in here.screens.items():
         if screen.demo.credit:
-            tab.expect(f"#{anchor} .lk-credit", "Drawn with your")
-        assert "failed" not in tab.text(f"#{anchor} .lk-notes")
+            tab.expect(f"#{anchor} .lk-credit", screen.demo.credit)
+        tab.expect(f"#{anchor} .lk-caption", screen.demo.caption, whole=True)
+        assert "not filled in" not in screen.demo.credit and "failed" not in tab.text(f"#{anchor} .lk-notes")
     assert tab.text(".error") == ""
 
 

@@ -133,19 +133,24 @@ def test_a_folder_from_jupyter_loads_with_its_helpers_and_without_its_checkpoint
         "work/b.ipynb": "{ cut short",
         "__MACOSX/work/._a.ipynb": "\0",
     }
-    loaded = archive.unpack({"draft:BIAS": WRONG}, zipped(members), baked.blanks)
+    loaded = archive.unpack({"draft:BIAS": WRONG}, zipped(members), {}, baked.blanks)
     assert loaded["store"]["draft:BIAS"] == f"{helper}\n\n\n{answer}"
     assert (loaded["clashes"], loaded["unread"]) == (["BIAS"], ["b.ipynb"])
 
 
+def test_a_function_whose_check_was_moved_to_a_cell_of_its_own_is_loaded(baked):
+    loaded = archive.unpack({}, zipped({"a.ipynb": [WRONG, "ex.BIAS.check(bias)"]}), {}, baked.blanks)
+    assert loaded["store"]["draft:BIAS"] == WRONG
+
+
 def test_an_untouched_blank_in_a_file_replaces_no_answer(baked):
-    assert archive.unpack({"draft:BIAS": RIGHT}, zipped({"a.ipynb": [BLANK]}), baked.blanks)["store"] == {}
+    assert archive.unpack({"draft:BIAS": RIGHT}, zipped({"a.ipynb": [BLANK]}), {}, baked.blanks)["store"] == {}
 
 
 @pytest.mark.parametrize("data", [b"", b"a letter", zipped({"photo.png": "x"})])
 def test_another_kind_of_file_is_refused(baked, data):
     with pytest.raises(ValueError, match="Zip your course folder"):
-        archive.unpack({}, data, baked.blanks)
+        archive.unpack({}, data, {}, baked.blanks)
 
 
 def test_without_npm_the_build_says_so(tmp_path, monkeypatch):

@@ -73,17 +73,18 @@ def pack(saved: Saved, notebooks: Mapping[str, str], blanks: Sequence[Blank]) ->
     return file.getvalue()
 
 
-def unpack(saved: Saved, data: bytes, blanks: Sequence[Blank]) -> dict[str, Any]:
+def unpack(saved: Saved, data: bytes, notebooks: Mapping[str, str], blanks: Sequence[Blank]) -> dict[str, Any]:
     """What to "store" from a zipped course folder, the "clashes" with other answers here, and what was "unread"."""
     answers: dict[str, str] = {}
     found: record.Entries = {}
+    given = {"".join(cell["source"]) for text in notebooks.values() for cell in json.loads(text)["cells"]}
     unread = []
     for name, content in _members(data).items():
         try:
             if name == record.FILE_NAME:
                 found = record.loads(content)
             else:
-                answers = _answers(json.loads(content), name, blanks) | answers
+                answers = _answers(json.loads(content), name, blanks, given) | answers
         except (ValueError, LookupError, TypeError):
             unread.append(name)
     here = {blank.name: saved.get(f"draft:{blank.name}", blank.stub).strip() for blank in blanks}
@@ -111,36 +112,36 @@ def _members(data: bytes) -> dict[str, bytes]:
         raise ValueError("That is not a zip file that can be read. Zip your course folder, and load that.") from None
 
 
-def _answers(notebook: dict[str, Any], name: str, blanks: Sequence[Blank]) -> dict[str, str]:
-    """The blanks that were worked on. Each is found by its check, or else by its cell's id."""
+def _answers(notebook: dict[str, Any], name: str, blanks: Sequence[Blank], given: set[str]) -> dict[str, str]:
+    """The blanks that were worked on. Each is found by its check, or else by its cell's id.
+
+    `given` holds the text of every cell that the course itself has.
+    """
     code = {i: "".join(cell["source"]) for i, cell in enumerate(notebook["cells"]) if cell["cell_type"] == "code"}
+    added = [source for source in code.values() if source not in given and ".check(" not in source]
     answers = {}
     for blank in blanks:
-        function = re.findall(r"\((\w+)", blank.check)[-1]
         places = [i for i, source in code.items() if split(source, blank.name)[1]]
         places += [i for i in code if blank.notebook == name and notebook["cells"][i].get("id") == blank.cell]
-        if places:
-            others = [source for i, source in code.items() if not re.search(r"\.check\(", source) and i != places[0]]
-            answer = _with_helpers(split(code[places[0]], blank.name)[0], function, others)
-            if not _is_stub(answer, blank.stub):
-                answers[blank.name] = answer
-    return answers
+        if places and not _is_stub(answer := split(code[places[0]], blank.name)[0], blank.stub):
+            answers[blank.name] = _with_helpers(answer, blank.check, added)
+    return {name: answer for name, answer in answers.items() if answer}
 
 
 def _is_stub(answer: str, stub: str) -> bool:
     """Another edition may word a stub's docstring differently."""
     docstring = re.compile(r'""".*?"""', re.DOTALL)
-    return docstring.sub("", answer).split() in (docstring.sub("", stub).split(), [])
+    return docstring.sub("", answer).split() == docstring.sub("", stub).split()
 
 
-def _with_helpers(answer: str, function: str, others: Sequence[str]) -> str:
+def _with_helpers(answer: str, check: str, others: Sequence[str]) -> str:
     """With the functions that it needs from cells that the student added, for which a page has no place."""
     helpers: dict[str, str | None] = {}
     for source in others:
         with suppress(SyntaxError):
             definitions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
             helpers |= {node.name: ast.get_source_segment(source, node) for node in definitions}
-    while wanted := sorted({function, *re.findall(r"\w+", answer)} & helpers.keys()):
+    while wanted := sorted(helpers.keys() & re.findall(r"\w+", f"{answer} {check}")):
         helper = helpers.pop(wanted[0])
         if not re.search(rf"(?m)^def {wanted[0]}\(", answer):
             answer = f"{helper}\n\n\n{answer}".strip()

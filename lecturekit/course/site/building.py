@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+from lecturekit.checking import Practice
 from lecturekit.course import cells, copying, files, pages
 from lecturekit.course.running import Result, Session, names_in
 from lecturekit.course.site import archive, shipping, widgets
@@ -20,7 +21,7 @@ from lecturekit.course.site.worker import Cell
 from lecturekit.course.typesetting import markdown
 from lecturekit.live import Demo
 from lecturekit.live.axes import draw_axes
-from lecturekit.live.layout import WIDTHS
+from lecturekit.live.layout import WIDTH, WIDTHS
 from lecturekit.live.screen import Screen
 
 OURS = "lecturekit-files"  # all but the chapters' pages, and ours to clear
@@ -128,12 +129,13 @@ def _bake_cell(chapter: pages.Chapter, result: Result, baked: Baked) -> None:
         baked.parts.append(widgets.blank(planned.place, blank, stub))
         return
     code, output = pages.example(cell, result)
-    figures = ""
+    practices = [shown for shown in result.shown if isinstance(shown, Practice)]
+    figures = widgets.pencil(planned.place, practices[-1].question) if practices else ""
     for demo in (shown for shown in result.shown if isinstance(shown, Demo)):
         anchor = name = cells.demo_of(cell) or "Demo"
         while anchor in baked.embeds:
             anchor = f"{name}-{len(baked.embeds) + 1}"
-        axes = {width: draw_axes(demo, width) for width in WIDTHS}
+        axes = {width: draw_axes(demo, width) for width in WIDTHS if width <= WIDTH}  # a page is no wider
         planned.demos[anchor] = [asdict(each) for each in axes.values()]
         addresses = quote(f"{chapter.name}.html"), quote(_embed_path(chapter, anchor))
         figures += (figure := widgets.demo(Screen(demo, axes.__getitem__), anchor, *addresses))

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from lecturekit.course import pages
-from lecturekit.course.typesetting import python
+from lecturekit.course.typesetting import markdown, python
 from lecturekit.live.screen import Screen
 
 ROWS = {"slider": "inputs", "choice": "inputs", "toggle": "toggles", "counter": "actions"}
@@ -74,6 +74,17 @@ def _control(control: dict[str, Any], position: Any) -> str:
             return f'<label><input type="checkbox" {name}{" checked" * position} autocomplete="off">{label}</label>'
         case _:
             return f'<button type="button" {name} value="{position}">{label}</button>'
+
+
+def pencil(place: int, question: str) -> str:
+    return (
+        f'<form class="pencil" data-pencil="{place}">'
+        f'<div class="question" aria-live="polite">{markdown(question)}</div>'
+        '<fieldset class="actions" disabled><label>Answer <input size="8" autocomplete="off"></label>'
+        '<button class="check">Check</button><button type="button" value="solution">Solution</button>'
+        '<button type="button" value="next">Next problem</button></fieldset>'
+        '<div class="reply" aria-live="polite"></div></form>'
+    )
 
 
 def standing(names: list[str]) -> str:

@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lecturekit import student_code
-from lecturekit.checking import record
+from lecturekit.checking import Practice, record
 from lecturekit.course import outputs
 from lecturekit.course.running import Result, Session, names_in
 from lecturekit.course.site import archive, links
+from lecturekit.course.typesetting import markdown
 from lecturekit.live import Demo, Slider
 from lecturekit.live.layout import Axes
 from lecturekit.live.screen import Screen
@@ -97,6 +98,17 @@ class Page:
         sliders = {name: control for name, control in controls.items() if isinstance(control, Slider)}
         return frame | {"readouts": {name: control.text(values[name]) for name, control in sliders.items()}}
 
+    def pencil(self, place: int, action: str, typed: str) -> str:
+        """The HTML that answers "check" or "solution", or else the question."""
+        *_, practice = (shown for shown in self.session.results[place].shown if isinstance(shown, Practice))
+        if action == "check":
+            return markdown(practice.check(typed).markdown, highlight=False)
+        if action == "solution":
+            return markdown(practice.solution().markdown, highlight=False)
+        if action == "next":
+            practice.next()
+        return markdown(practice.question, highlight=False)
+
     def link(self, anchor: str) -> str:
         return links.query(self.screens[anchor].demo)
 
@@ -135,7 +147,8 @@ class Page:
         controls = {anchor: self._adopt(anchor, demo, cell) for anchor, demo in zip(cell.demos, demos, strict=False)}
         if cell.blank and cell.place not in self.answered and not result.error:
             return {}
-        return {"html": outputs.as_html(result, highlight=False), "demos": controls}
+        has_pencil = any(isinstance(shown, Practice) for shown in result.shown)
+        return {"html": outputs.as_html(result, highlight=False), "demos": controls, "hasPencil": has_pencil}
 
     def _adopt(self, anchor: str, demo: Demo, cell: Cell) -> list[Json]:
         """A demo that is made again, for a new function, keeps its controls where they were."""
@@ -174,7 +187,8 @@ class Worker:
         return base64.b64encode(archive.pack(saved, course["notebooks"], blanks)).decode()
 
     def unpack(self, saved: dict[str, str], course: Json, data: str) -> Json:
+        blanks = [archive.Blank(**blank) for blank in course["blanks"]]
         try:
-            return archive.unpack(saved, base64.b64decode(data), [archive.Blank(**blank) for blank in course["blanks"]])
+            return archive.unpack(saved, base64.b64decode(data), course["notebooks"], blanks)
         except ValueError as error:
             return {"refusal": str(error)}

@@ -1,10 +1,11 @@
 // A lesson's page, or one demo's: it keeps Python running, and shows each cell as Python runs it.
 import { liveDemo } from "./demo.js";
 import { find, findAll, say } from "./page.js";
+import { livePencil } from "./pencil.js";
 import { ours, settings, startPython } from "./python.js";
 import { keepWork, save, saved } from "./work.js";
 
-/** @typedef {{place: number, store: Record<string, string>, html?: string, demos?: Record<string, any>}} Step */
+/** @typedef {{place: number, store: Record<string, string>, html?: string, demos?: object, hasPencil?: boolean}} Step */
 
 const PATIENCE = 20; // seconds. Python stops most endless loops itself, sooner, but not one inside a library.
 const STOPPED =
@@ -21,6 +22,7 @@ const setAside = new Set();
 const editors = new Map();
 const blanks = findAll(".blank");
 const demos = new Map(findAll(".lk-demo[id]").map((root) => [root.id, liveDemo(root, call)]));
+const pencils = new Map(findAll(".pencil").map((root) => [Number(root.dataset.pencil), livePencil(root, call)]));
 
 /** If Python is lost, the call never ends, and a new Python takes over. */
 function call(/** @type {string} */ name, /** @type {unknown[]} */ ...rest) {
@@ -42,7 +44,7 @@ function suspects() {
 function recover(/** @type {Error} */ error) {
   console.warn(error);
   const blamed = document.body.dataset.python === "loading" ? [] : suspects();
-  for (const demo of demos.values()) demo.stop();
+  for (const part of [...demos.values(), ...pencils.values()]) part.stop();
   for (const blank of blanks) blank.ariaBusy = "false";
   for (const blank of blamed) {
     setAside.add(`checked:${blank.dataset.name}`);
@@ -76,6 +78,7 @@ async function step() {
   const result = find(`[data-cell="${done.place}"] .result`);
   if (result && done.html !== undefined) result.innerHTML = done.html;
   for (const [anchor, controls] of Object.entries(done.demos ?? {})) await demos.get(anchor)?.start(controls);
+  if (done.hasPencil) pencils.get(done.place)?.start();
   return done;
 }
 
@@ -122,7 +125,11 @@ async function makeEditors() {
     });
     editors.set(blank, made);
     find(".check", blank).onclick = submit;
-    find(".restart", blank).onclick = () => confirm("Put the blank back as it was at the start?") && made.replace(stub);
+    find(".restart", blank).onclick = () => {
+      if (!confirm("Put the blank back as it was at the start?")) return;
+      made.replace(stub);
+      submit();
+    };
     find(".actions", blank).disabled = false;
   }
 }
