@@ -35,12 +35,14 @@ class Vocabulary:
 
 
 def changes(node: ast.expr, words: Vocabulary) -> Iterator[Edit]:
-    """Edits that change or drop something that is written."""
+    """Edits that change something that is written."""
     yield from _rewritten(node, _changes_for(_root(node)))
     yield from (Edit(rules.BRACKET, each, node) for each in _bracketed(node))
     match node:
         case ast.Name(id=name) if name in words.variables:
-            yield from (Edit(rules.NAME, parsed(other), node) for other in words.variables if other != name)
+            yield from (
+                Edit(rules.NAME, parsed(other), node) for other in (*words.variables, *words.counts) if other != name
+            )
         case ast.Constant(value=bool(value)):
             yield Edit(rules.OPTION, parsed(str(not value)), node)
         case ast.Constant(value=int(value) | float(value)):
@@ -50,12 +52,14 @@ def changes(node: ast.expr, words: Vocabulary) -> Iterator[Edit]:
             yield from (Edit(rules.FIXED, parsed(other), node) for other in (*words.variables, *words.counts))
         case ast.Tuple(elts=items) | ast.List(elts=items):
             yield from (Edit(rules.ORDER, _with(node, elts=each), node) for each in _swaps(items))
+            for i in range(len(items) if len(items) > 2 else 0):
+                yield Edit(rules.EXTRA_TERM, _with(node, elts=items[:i] + items[i + 1 :]), items[i])
         case ast.Call():
             yield from _changed_calls(node)
 
 
 def removals(node: ast.expr, _words: Vocabulary) -> Iterator[Edit]:
-    """Those changes that only drop something."""
+    """Edits that drop something."""
     return _rewritten(node, rules.REMOVALS)
 
 
@@ -131,6 +135,10 @@ def _changed_lines(line: ast.stmt, words: Vocabulary) -> Iterator[tuple[Slip, li
             yield rules.UPDATE, [ast.copy_location(ast.AugAssign(target, ast.Add(), value), line)]
             for name in words.variables:
                 yield rules.UPDATE, [_with(line, targets=[target, _with(target, id=name)])]
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="append"), args=[value]) as call):
+            for name in words.variables:
+                assignment = ast.copy_location(ast.Assign([_with(parsed(name), ctx=ast.Store())], value), line)
+                yield rules.UPDATE, [assignment, _with(line, value=_with(call, args=[parsed(name)]))]
         case ast.Assign(targets=[ast.Tuple() as target]):
             yield from (
                 (rules.ORDER, [_with(line, targets=[_with(target, elts=each)])]) for each in _swaps(target.elts)
@@ -229,7 +237,7 @@ def _root(node: ast.expr) -> tuple[type, type]:
 
 @cache
 def _changes_for(root: tuple[type, type]) -> list[Rule]:
-    return [rule for rule in (*rules.REMOVALS, *rules.CHANGES) if _root(parsed(rule[1])) == root]
+    return [rule for rule in rules.CHANGES if _root(parsed(rule[1])) == root]
 
 
 @cache

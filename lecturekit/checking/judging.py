@@ -40,14 +40,15 @@ def _diagnoses(trial: Trial, blanks: Mapping[str, Exercise]) -> Iterator[Finding
     yield symptoms.endless_loop(trial)
     yield surroundings.earlier_fault(trial, blanks)
     yield surroundings.stray_variable(trial)
-    listed, is_exact = known.known_mistake(trial)
-    if is_exact:
+    listed = known.known_mistake(trial)
+    if listed and listed.is_sure:
         yield listed
     if plain := symptoms.error_in(trial, symptoms.PLAIN_ERRORS) or symptoms.no_result(trial):
         yield listed or plain
     yield symptoms.rounded(trial)
     finder = slips.SlipFinder(trial, settled=surroundings.earlier_functions(trial, blanks))
     yield finder.small_slip()
+    yield surroundings.swapped_arguments(trial)
     yield known.inherited_mistake(trial, blanks)
     yield listed
     yield symptoms.related(trial)
@@ -56,8 +57,8 @@ def _diagnoses(trial: Trial, blanks: Mapping[str, Exercise]) -> Iterator[Finding
     yield surroundings.ignored_argument(trial)
     yield finder.departure_from_the_key()
     yield finder.missing_operand()
-    yield finder.second_slip()
     yield symptoms.error_in(trial, symptoms.VAGUE_ERRORS)
+    yield finder.second_slip()
     yield symptoms.wrong_in_part(trial)
 
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from lecturekit.checking.exercise import Exercise
 
 
-def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
-    """The listed mistake that matches best, and whether the match is beyond doubt.
+def known_mistake(trial: Trial) -> Finding | None:
+    """The listed mistake that matches best.
 
     It must match on most of the cases where either it or the answer is wrong. All would be too strict: an answer may
     have a second slip that shows only in one corner.
@@ -29,17 +29,16 @@ def known_mistake(trial: Trial) -> tuple[Finding | None, bool]:
         if share > best_share:
             best_share, best = share, (mistake, matched)
     if best is None:
-        return None, False
+        return None
     # Two slips can raise the same error, or give the same numbers on a few cases.
     mistake, matched = best
     with_values = [i for i in matched if not isinstance(trial.got[i], BaseException)]
     disagreement = trial.disagreement(trial.function, mistake.function)
     if disagreement > BY_CHANCE:
-        return None, False
+        return None
     is_singular = any(isinstance(outcome, np.linalg.LinAlgError) for outcome in trial.got)  # then some are arbitrary
     is_sure = bool(with_values) and (is_singular or not disagreement)
-    finding = Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure)
-    return finding, is_sure and (best_share == 1 or bool(trial.probes))
+    return Finding(mistake.name, mistake.why, (with_values or matched)[0], is_sure)
 
 
 def known_mistake_rescaled(trial: Trial) -> Finding | None:

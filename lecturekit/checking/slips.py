@@ -51,7 +51,8 @@ class SlipFinder:
 
     def small_slip(self) -> Finding | None:
         """One thing changed, moved or left out."""
-        plan = _singly(edits.changes, edits.rearrangements, edits.additions, edits.weighings, edits.rarities)
+        common = edits.removals, edits.changes, edits.rearrangements, edits.additions
+        plan = _singly(*common, edits.weighings, edits.rarities)
         return self._mended(plan, 15_000, "One small change here makes every case pass:")
 
     def repeated_slip(self) -> Finding | None:
@@ -77,7 +78,8 @@ class SlipFinder:
             return outcomes.is_finite(outcome) and any(self.trial.agree(outcome, each[index]) for _, each in listed)
 
         def editor(node: ast.expr, words: Vocabulary) -> Iterator[Edit]:
-            changes = (edit for edit in edits.changes(node, words) if edit.slip in SECOND_SLIPS)
+            candidates = *edits.removals(node, words), *edits.changes(node, words)
+            changes = (edit for edit in candidates if edit.slip in SECOND_SLIPS)
             return (edit for edit in changes if getattr(edit.replacement, "value", None) != 0)
 
         if self.trial.blank.canonical:
@@ -108,7 +110,7 @@ class SlipFinder:
         if self._key is None or len(outcomes.distinct(self.trial.got)) < 3:
             return None  # many an edit gives an error, or nothing but 0 or NaN
         found = self._search({"": self._key}, _singly(edits.removals, edits.changes), is_theirs, 3000)
-        return next((each.edit for each in found), None)
+        return next((each.edit for each in found if each.edit.slip not in (rules.NAME, rules.FIXED)), None)
 
     def _search(
         self, sources: dict[str, Source], plan: Plan, accepts: Callable[[int, Any], bool], work: int
@@ -143,15 +145,18 @@ class SlipFinder:
         return {name: source for name, source in sources.items() if source}
 
     def _vocabulary(self, name: str, source: Source) -> Vocabulary:
-        arguments = zip(source.parameters, self.trial.blank.cases[0].values(), strict=False)
+        case = self.trial.blank.cases[0]
+        arguments = zip(source.parameters, case.values(), strict=False)
         arrays = [parameter for parameter, value in arguments if np.ndim(value)]
         counts = [f"len({array})" for array in dict.fromkeys(arrays[:1] + arrays[-1:])]
+        counts += [f"{array}.shape[1]" for array in arrays[:1] if np.ndim(next(iter(case.values()))) == 2]
+        variables = [each for each in source.variables if each not in source.lists]
         if self._key is None:
-            return Vocabulary(source.variables, counts, [], [])
+            return Vocabulary(variables, counts, [], [])
         for helper, value in self._key.namespace.items():
             source.namespace.setdefault(helper, value)
         numbers = [each for each in self._key.function.__code__.co_consts if isinstance(each, int | float)]
-        return Vocabulary(source.variables, counts, numbers, [] if name else self._key.pieces(source.parameters))
+        return Vocabulary(variables, counts, numbers, [] if name else self._key.pieces(source.parameters))
 
 
 class _Meter:
@@ -196,10 +201,9 @@ def _singly(*editors: Editor) -> Plan:
 
 def _smallest_first(source: Source) -> Iterator[tuple[Editor, Sequence[Place]]]:
     places = source.places(source.definition, of_lines=False)
+    own = source.variables[len(source.parameters) :]  # for these, the place is the line that sets them
     for place in sorted(places, key=lambda place: len(ast.unparse(at(place)))):
-        if (
-            getattr(at(place), "id", None) not in source.variables[len(source.parameters) :]
-        ):  # its own line is the place
+        if not isinstance(at(place), ast.Constant) and getattr(at(place), "id", None) not in own:
             yield edits.transplants, [place]
 
 
@@ -213,5 +217,5 @@ def _twins(source: Source) -> Iterator[tuple[Editor, Sequence[Place]]]:
         if isinstance(node, ast.Call):
             calls[getattr(node.func, "attr", None)].append(place)
     yield from ((edits.weighings, places) for name, places in calls.items() if name in ("sum", "mean"))
-    for editor in (edits.changes, edits.additions):
+    for editor in (edits.removals, edits.changes, edits.additions):
         yield from ((editor, places) for places in groups.values() if len(places) > 1)

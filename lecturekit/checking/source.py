@@ -4,6 +4,7 @@ import ast
 import linecache
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -61,11 +62,25 @@ class Source:
     def parameters(self) -> list[str]:
         return [each.arg for each in self.definition.args.args]
 
-    @property
+    @cached_property
     def variables(self) -> list[str]:
         names = [node for node in ast.walk(self.definition) if isinstance(node, ast.Name)]
         assigned = [name.id for name in names if isinstance(name.ctx, ast.Store) and name.id != "_"]
         return list(dict.fromkeys(self.parameters + assigned))
+
+    @cached_property
+    def lists(self) -> set[str]:
+        """Variables that start as lists. An edit must not put one inside itself, on which NumPy would spin."""
+        lines = [node for node in ast.walk(self.definition) if isinstance(node, ast.Assign)]
+        kinds = ast.List, ast.ListComp
+        made = [line for line in lines if isinstance(line.value, kinds) or ast.unparse(line.value).startswith("list(")]
+        return {name for line in made for name in _names(line.targets[0])}
+
+    @cached_property
+    def counters(self) -> set[str]:
+        """Variables that a `while` tests. An edit must not square one in each round: it would fill the memory."""
+        loops = [node for node in ast.walk(self.definition) if isinstance(node, ast.While)]
+        return {name for loop in loops for name in _names(loop.test)}
 
     def pieces(self, parameters: Sequence[str]) -> list[ast.expr]:
         """Its expressions, but for the whole result, written out in terms of its arguments, which get these names."""
@@ -89,6 +104,8 @@ class Source:
             children = list(enumerate(value if is_list else [value]))
             for index, child in reversed(children) if field == "body" else children:
                 if not isinstance(child, ast.stmt | ast.expr | ast.keyword | ast.comprehension) or _is_aside(child):
+                    continue
+                if isinstance(child, ast.Assign) and _names(child.targets[0]) & _names(child.value) & self.counters:
                     continue
                 if not of_lines and field != "func" and self._is_value(child):
                     yield parent, field, index if is_list else None
@@ -156,6 +173,10 @@ def _is_aside(node: ast.AST) -> bool:
         case ast.Call(func=ast.Name(id="print")):
             return True
     return False
+
+
+def _names(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _numbers(tree: ast.AST) -> list[float]:

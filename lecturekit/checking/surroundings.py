@@ -96,6 +96,17 @@ def stray_variable(trial: Trial) -> Finding | None:
     return None
 
 
+def swapped_arguments(trial: Trial) -> Finding | None:
+    """Two arguments such that the answer passes once they are given in each other's place."""
+    cases = trial.blank.cases
+    for one, other in itertools.combinations(cases[0], 2):
+        swapped = [{**case, one: case[other], other: case[one]} for case in cases]
+        if all(trial.is_right(i, outcomes.run(trial.function, swapped[i])) for i in trial.order):
+            why = f"It passes if `{one}` and `{other}` change places. It is called as `{trial.blank.signature}`."
+            return Finding("two arguments have each other's roles", why)
+    return None
+
+
 def ignored_argument(trial: Trial) -> Finding | None:
     """An argument that makes no difference to the answer, and any of the notebook's data that it reads."""
     data = {name: value for name, value in scope.reached(trial.function).items() if _is_data(value)}

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from lecturekit.checking import outcomes
 from lecturekit.inputs import Function
 from lecturekit.student_code import EndlessLoop
@@ -60,15 +62,10 @@ class Trial:
 
     @cached_property
     def probes(self) -> list[outcomes.Case]:
-        """Cases that nobody chose: each plain number of each case is stretched in turn."""
-        stretched = [
-            {**case, name: stretch * value}
-            for case in self.blank.cases
-            for name, value in case.items()
-            for stretch in STRETCHES
-            if isinstance(value, float)
-        ]
-        return [case for case in stretched if outcomes.is_finite(outcomes.run(self.blank.reference, case))]
+        """Cases that nobody chose: in each case, one argument at a time is varied."""
+        cases = self.blank.cases
+        varied = [{**case, name: other} for case in cases for name, value in case.items() for other in _varied(value)]
+        return [case for case in varied if outcomes.is_finite(outcomes.run(self.blank.reference, case))]
 
     def disagreement(self, function: Function, other: Function) -> float:
         """The share of the probes on which two functions give different numbers."""
@@ -83,3 +80,10 @@ class Trial:
     @property
     def first_failure(self) -> Any:
         return self.got[self.failed[0]]
+
+
+def _varied(value: Any) -> list[Any]:
+    """Other values that are likely to be as valid: a number stretched, or a vector backwards."""
+    if isinstance(value, float):
+        return [stretch * value for stretch in STRETCHES]
+    return [value[::-1]] if np.ndim(value) == 1 and len(value) > 1 else []

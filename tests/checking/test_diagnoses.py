@@ -83,6 +83,7 @@ def test_a_slip_in_a_helper_is_found_and_its_mended_line_is_not_given():
         ("EPANECHNIKOV", "return 0.75 * (1 - t ^ 2)", "^ is not a power"),
         ("ISTA", "z = beta - eta * X.T @ (X @ beta - y)\nreturn z * (abs(z) > eta * lam)", "a hard threshold"),
         ("B1", "m = abs(x - x0) < delta\nreturn y[m].mean() if m.any() else y.mean()", "the undefined case is not NaN"),
+        ("A", "return np.linalg.lstsq(np.vander(y, degree + 1, True), x)[0]", "two arguments have each other's roles"),
         ("PRACTICE", "return np.var(y)", "an argument is not used"),
         ("PRACTICE", "return mean((y - c)**2)", "a name that is not defined"),
         ("PRACTICE", "return y[0.5]", "a wrong index"),  # NumPy's message for it speaks of an ellipsis
@@ -145,6 +146,17 @@ def test_an_endless_loop_is_stopped_and_its_printing_is_capped(capsys):
     verdict = check("DESCENT", descent("i = 0", "while i < steps:", "    print('round', i)"))
     assert verdict.mistake == "a loop that never ends" and "round 0" in verdict.markdown
     assert len(verdict.markdown) < capture.PRINT_LIMIT + 1000 and capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"path = []\nfor _ in range(steps):\n{KEEP}\n{STEP}\nreturn np.array(path)",  # a list, to nest
+        descent("while steps > 0:", "    steps = steps - 1", "    path.append(np.cos(theta))"),  # a count, to cube
+    ],
+)
+def test_no_edit_sends_the_search_itself_into_a_spin(body):
+    assert check("DESCENT", body).status == "wrong"
 
 
 def test_infinity_never_reaches_a_solver_that_would_spin_on_it():
