@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Source:
     def __init__(self, function: FunctionType, lines: list[str], node: ast.FunctionDef | ast.Lambda) -> None:
         self.function, self.lines = function, lines
         self.module = ast.parse("def edited(): pass")
-        self.definition: Any = self.module.body[0]
+        self.definition = cast(ast.FunctionDef, self.module.body[0])
         self.definition.args = node.args
         if isinstance(node, ast.Lambda):
             self.definition.body = [ast.copy_location(ast.Return(node.body), node)]

@@ -26,6 +26,7 @@ PLAIN_ERRORS = {
         "Check its spelling against the arguments. NumPy's names start with `np.`, and a helper's cell must have "
         "been run.",
     ),
+    "^ModuleNotFoundError": Finding("a library that is not installed", "Every blank can be done with NumPy alone."),
     "^AttributeError: module": Finding("a function that does not exist", "Check its spelling, and where it lives."),
     "truth value of an": Finding(
         "many numbers are tested as one",
