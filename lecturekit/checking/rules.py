@@ -45,6 +45,8 @@ LOOP = Slip("a line is on the wrong side of a loop", "Decide what must happen on
 IN_PLACE = Slip("an array is changed in place", "Every other name for that array, and any list that holds it, sees it.")
 UPDATE = Slip("a variable is not updated as it should be", "Follow its value from one round, or line, to the next.")
 NO_INDEX = Slip("a whole is used for one of its parts", "Print this value, and pick out the part that you need.")
+CONDITION = Slip("a condition that is not needed", "The formula makes no exception here.")
+INTEGERS = Slip("an array of whole numbers", "NumPy cuts the decimals off whatever is stored in such an array.")
 NO_WEIGHTS = Slip("a sum or a mean is not weighted", "Its terms should not all count alike.")
 PIECE = Slip("one piece of the formula is wrong", "The rest is right. Derive again what belongs here.")
 NO_ABS, EXTRA_ABS = _pair("an absolute value", "Try a negative value here.")
@@ -80,6 +82,8 @@ REMOVALS: list[Rule] = [
     (EXTRA_TERM, "a - b", ["a", "b", "-b"]),
     *((SHAPE, text, ["a"]) for text in ("a[:, None]", "a.reshape(-1, 1)", "[a]")),
     *((COMPARISON, text, ["a"]) for text in ("not a", "~a")),
+    *((CONDITION, f"a {sign} b", ["True", "False"]) for sign in ("<", "<=", ">", ">=", "==")),
+    *((INTEGERS, f"np.{make}(a)", [f"np.{make}(a, dtype=float)"]) for make in ("array", "zeros_like", "empty_like")),
 ]
 CHANGES: list[Rule] = [
     (SIGN, "a + b", ["a - b", "b - a"]),

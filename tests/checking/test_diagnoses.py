@@ -220,3 +220,12 @@ def test_the_key_passes_when_it_is_typed_out(name):
 )
 def test_odd_code_gets_a_verdict(body):
     assert check("SE", body).status == "wrong"
+
+
+def test_a_needless_condition_and_an_array_of_integers_are_not_blamed_on_a_variable():
+    cut = check("GAUSSIAN", "bell = np.exp(-t * t / 2) / np.sqrt(2 * np.pi)\nreturn np.where(np.abs(t) < 1, bell, 0)")
+    assert (cut.mistake, underlined(cut)) == ("a condition that is not needed", "np.abs(t) < 1")
+    body = (
+        "n = len(x)\nW = np.array([[0] * n] * n)\nfor i, w in enumerate(k(x - x0, sigma)):\n    W[i, i] = w\nreturn W"
+    )
+    assert check("C3", body).mistake == "an array of whole numbers"
