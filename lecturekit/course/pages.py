@@ -134,8 +134,12 @@ def still(screen: Screen) -> str:
 
 
 def stills(result: Result) -> list[str]:
-    screens = [Screen(demo, partial(draw_axes, demo)) for demo in result.shown if isinstance(demo, live.Demo)]
-    return [f'<figure class="lk-demo">{still(screen)}</figure>' for screen in screens]
+    """Demos that will never move."""
+    figures = []
+    for demo in (shown for shown in result.shown if isinstance(shown, live.Demo)):
+        demo.credit = ""  # the reader's function cannot change them
+        figures.append(f'<figure class="lk-demo">{still(Screen(demo, partial(draw_axes, demo)))}</figure>')
+    return figures
 
 
 def contents(introduction: str, rows: Sequence[str]) -> str:

@@ -14,6 +14,7 @@ CODE_OR_MATH = re.compile(
     r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+?)\$(?P<stop>[,.;:?]*)",
     re.DOTALL,
 )
+SIGN = re.compile(r"((?<!\\)[(\[,=](?:\\[ ,;]| )*)-")  # ziamath would space this minus as a subtraction
 PLACEHOLDER = re.compile("\ue000\\d+\ue001")
 
 
@@ -93,7 +94,7 @@ def formula(latex: str, inline: bool) -> str:
     ziamath.config.precision = 2
     ziamath.config.svg2 = False  # outlines in place, with no ids to clash within a page
     latex = " ".join(latex.split())
-    drawing = ziamath.Latex(latex, size=SIZE, inline=inline, color="currentColor")
+    drawing = ziamath.Latex(SIGN.sub(r"\1{-}", latex), size=SIZE, inline=inline, color="currentColor")
     svg = drawing.svgxml()
     width = float(svg.attrib["width"]) / EM
     style = f"width: {width:.3f}em; vertical-align: {(drawing.getyofst() - 1) / EM:.3f}em"

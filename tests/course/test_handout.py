@@ -44,8 +44,9 @@ def test_a_solved_page_has_the_answers():
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_every_key_can_be_typeset(name):
-    assert "$" not in text_of(typesetting.markdown(EXERCISES[name].explanation))
+def test_every_key_and_verdict_can_be_typeset(name):
+    for text in [EXERCISES[name].explanation, *(mistake.why for mistake in EXERCISES[name].mistakes)]:
+        assert "$" not in text_of(typesetting.markdown(text))
 
 
 def test_someone_elses_page_is_not_overwritten(tmp_path):
