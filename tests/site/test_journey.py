@@ -5,7 +5,6 @@ import os
 import pytest
 
 from lecturekit import demos
-from lecturekit.checking import record
 from lecturekit.course import files
 from lecturekit.course.site.worker import Worker
 from tests.catalogue import EXERCISES
@@ -17,7 +16,6 @@ ELSEWHERE = CHAPTERS if os.environ.get("LECTUREKIT_EVERY_PAGE") else []
 
 
 def in_cpython(built, chapter):
-    record.current = record.Record()
     (cells,) = built.glob(f"*/{chapter}-*.cells")
     page = Worker(cells.read_bytes(), "").page
     while page.step():
