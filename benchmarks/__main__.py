@@ -3,7 +3,7 @@ import importlib
 import os
 import platform
 
-SECTIONS = ["paint", "drags", "frames", "verdicts", "solvers", "growth", "waiting", "endurance"]
+SECTIONS = ["paint", "drags", "site", "frames", "verdicts", "solvers", "growth", "waiting", "endurance"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Run on an otherwise idle machine.")
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)} (default: all)")
