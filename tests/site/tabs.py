@@ -53,6 +53,7 @@ class Tab:
         """Answer a blank, and return the verdict."""
         self.write(name, answer)
         self.press(f".blank[data-name={name}] .check")
+        assert self.on(f".blank[data-name={name}]", "e.ariaBusy"), "the press missed"
         self.wait_for(f".blank[data-name={name}][aria-busy=false]")
         return self.text(f".blank[data-name={name}] .result")
 
@@ -95,7 +96,10 @@ def _program(*names):
 def _driven(driver):
     def press(selector):
         element = driver.find_element("css selector", selector)
-        driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        place = None
+        while place != (place := element.rect):  # as Playwright does, wait for it to hold still
+            driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+            time.sleep(0.2)
         element.click()
 
     return Tab(driver.get, press, lambda expression: driver.execute_script(f"return {expression}"))

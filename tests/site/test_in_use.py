@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from lecturekit import demos, exercises
 from lecturekit.checking import record
 from lecturekit.course import files, site
+from lecturekit.course.site.worker import opening_question
 from tests import browser
 from tests.site import tabs
 from tests.site.flagship import BLANK, DEMO, NAME, PAGE, RIGHT, WRONG
@@ -128,6 +129,7 @@ def test_a_new_edition_at_the_same_address_keeps_the_work_and_has_live_pencil_pr
     tab.expect(f"{BLANK} .result", "✓")
 
     practice = exercises.practice(exercises.C2, seed=3)
+    opening_question(practice)
     for _ in range(2):
         for answer, verdict in [(practice.answer + 7, "✗"), (practice.answer, "✓")]:
             page.get_by_label("Answer", exact=True).fill(f"{answer:.3f}")

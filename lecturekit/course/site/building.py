@@ -17,7 +17,7 @@ from lecturekit.checking import Practice
 from lecturekit.course import cells, copying, files, pages
 from lecturekit.course.running import Result, Session, names_in
 from lecturekit.course.site import archive, shipping, widgets
-from lecturekit.course.site.worker import Cell
+from lecturekit.course.site.worker import Cell, opening_question
 from lecturekit.course.typesetting import markdown
 from lecturekit.live import Demo
 from lecturekit.live.axes import draw_axes
@@ -130,7 +130,8 @@ def _bake_cell(chapter: pages.Chapter, result: Result, baked: Baked) -> None:
         return
     code, output = pages.example(cell, result)
     practices = [shown for shown in result.shown if isinstance(shown, Practice)]
-    figures = widgets.pencil(planned.place, practices[-1].question) if practices else ""
+    planned.question = opening_question(practices[-1]) if practices else ""
+    figures = planned.question and widgets.pencil(planned.place, planned.question)
     for demo in (shown for shown in result.shown if isinstance(shown, Demo)):
         anchor = name = cells.demo_of(cell) or "Demo"
         while anchor in baked.embeds:

@@ -9,6 +9,8 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from lecturekit import student_code
 from lecturekit.checking import Practice, record
 from lecturekit.course import outputs
@@ -32,7 +34,15 @@ class Cell:
     is_live: bool  # if not, the page has its output already, and it is run only for a later cell's sake
     blank: str = ""
     check: str = ""  # a blank's last line
+    question: str = ""  # a pencil problem's, as the page shows it
     demos: dict[str, list[Json]] = field(default_factory=dict)  # the axes at each width, by the demo's anchor
+
+
+def opening_question(practice: Practice) -> str:
+    """Give it the problem that its page was built with, so that nothing changes under the reader as Python starts."""
+    practice.pencil = practice.pencils[0]
+    practice.problem = practice.pencil.problem(np.random.default_rng(0))
+    return practice.question
 
 
 class Page:
@@ -99,14 +109,13 @@ class Page:
         return frame | {"readouts": {name: control.text(values[name]) for name, control in sliders.items()}}
 
     def pencil(self, place: int, action: str, typed: str) -> str:
-        """The HTML that answers "check" or "solution", or else the question."""
+        """The HTML that answers "check", "solution" or "next"."""
         *_, practice = (shown for shown in self.session.results[place].shown if isinstance(shown, Practice))
         if action == "check":
             return markdown(practice.check(typed).markdown, highlight=False)
         if action == "solution":
             return markdown(practice.solution().markdown, highlight=False)
-        if action == "next":
-            practice.next()
+        practice.next()
         return markdown(practice.question, highlight=False)
 
     def link(self, anchor: str) -> str:
@@ -147,8 +156,11 @@ class Page:
         controls = {anchor: self._adopt(anchor, demo, cell) for anchor, demo in zip(cell.demos, demos, strict=False)}
         if cell.blank and cell.place not in self.answered and not result.error:
             return {}
-        has_pencil = any(isinstance(shown, Practice) for shown in result.shown)
-        return {"html": outputs.as_html(result, highlight=False), "demos": controls, "hasPencil": has_pencil}
+        update = {"html": outputs.as_html(result, highlight=False), "demos": controls}
+        for practice in (shown for shown in result.shown if isinstance(shown, Practice)):
+            question = opening_question(practice)  # another NumPy may draw other numbers
+            update["question"] = "" if question == cell.question else markdown(question, highlight=False)
+        return update
 
     def _adopt(self, anchor: str, demo: Demo, cell: Cell) -> list[Json]:
         """A demo that is made again, for a new function, keeps its controls where they were."""

@@ -5,7 +5,7 @@ import { livePencil } from "./pencil.js";
 import { ours, settings, startPython } from "./python.js";
 import { keepWork, save, saved } from "./work.js";
 
-/** @typedef {{place: number, store: Record<string, string>, html?: string, demos?: object, hasPencil?: boolean}} Step */
+/** @typedef {{place: number, store: Record<string, string>, html?: string, demos?: object, question?: string}} Step */
 
 const PATIENCE = 20; // seconds. Python stops most endless loops itself, sooner, but not one inside a library.
 const STOPPED =
@@ -78,7 +78,7 @@ async function step() {
   const result = find(`[data-cell="${done.place}"] .result`);
   if (result && done.html !== undefined) result.innerHTML = done.html;
   for (const [anchor, controls] of Object.entries(done.demos ?? {})) await demos.get(anchor)?.start(controls);
-  if (done.hasPencil) pencils.get(done.place)?.start();
+  if (done.question !== undefined) pencils.get(done.place)?.start(done.question);
   return done;
 }
 

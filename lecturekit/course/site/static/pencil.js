@@ -7,23 +7,19 @@ import { find, findAll } from "./page.js";
  */
 export function livePencil(root, call) {
   const [question, actions, box, reply] = [".question", ".actions", "input", ".reply"].map((part) => find(part, root));
+  const opening = question.innerHTML;
+
+  function pose(/** @type {string} */ html) {
+    if (question.innerHTML !== html) question.innerHTML = html;
+    [box.value, reply.innerHTML, actions.disabled] = ["", "", false];
+  }
 
   async function ask(/** @type {string} */ action) {
     const html = await call("pencil", Number(root.dataset.pencil), action, box.value);
-    const isQuestion = action === "question" || action === "next";
-    (isQuestion ? question : reply).innerHTML = html;
-    if (isQuestion) [box.value, reply.innerHTML, actions.disabled] = ["", "", false];
+    if (action === "next") pose(html);
+    else reply.innerHTML = html;
   }
 
-  // Setting mathematics holds Python up, so the fresh numbers are asked for only as the reader comes near.
-  const observer = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      observer.disconnect();
-      ask("question");
-    },
-    { rootMargin: "100% 0px" },
-  );
   root.onsubmit = (event) => {
     event.preventDefault();
     ask("check");
@@ -31,9 +27,8 @@ export function livePencil(root, call) {
   for (const button of findAll("button[value]", root)) button.onclick = () => ask(button.value);
 
   function stop() {
-    observer.disconnect();
     actions.disabled = true;
   }
 
-  return { start: () => observer.observe(root), stop };
+  return { start: (/** @type {string} */ html) => pose(html || opening), stop };
 }
