@@ -53,6 +53,7 @@ def test_a_module_imports_only_from_below(module):
     ],
 )
 def test_the_package_a_frame_and_a_verdict_load_numpy_and_nothing_heavier(work):
-    code = f"import sys, sysconfig, numpy.random; sysconfig.get_paths(); before = set(sys.modules); {work}; print(*set(sys.modules) - before)"
+    base = "import sys, sysconfig, numpy.random; sysconfig.get_paths()"
+    code = f"{base}; before = set(sys.modules); {work}; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names <= {"lecturekit", "numpy"}

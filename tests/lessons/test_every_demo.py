@@ -63,7 +63,7 @@ def test_every_control_changes_the_picture(name):
 @each_demo
 def test_every_handle_can_be_taken_to_every_corner(name):
     demo = DEMOS[name]()
-    for index, handle in enumerate(demo.handles[:3]):
+    for handle in demo.handles[:3]:
         reached = set()
         for x in handle.panel.xlim:
             for y in handle.panel.ylim:
