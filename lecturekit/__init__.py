@@ -1,4 +1,4 @@
-"""Local and linear regression, small enough to read. Importing it loads NumPy and nothing heavier."""
+"""Local and linear regression. Read `textbook/` first. Importing the package loads NumPy and nothing heavier."""
 
 from lecturekit.regression import *
 from lecturekit.smoothing import *

@@ -11,6 +11,17 @@ def shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
+def widget_bundle(widget: Any) -> dict[str, Any]:
+    """What displays a widget, without the text that would stand in for it where widgets cannot be shown."""
+    view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
+    return {"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}
+
+
+def hide_when_dead(live: str, still: str) -> str:
+    """CSS for two classes. JupyterLab puts an error in place of a widget whose kernel has gone: its still is enough."""
+    return f".jp-OutputArea-child:has(+ .jp-OutputArea-child .{still}):not(:has(.{live})) {{ display: none; }}"
+
+
 class Shown:
     """Appears where `show` is called, and not a second time for being that cell's last value.
 

@@ -5,15 +5,14 @@ from IPython.display import display
 
 from lecturekit import capture
 from lecturekit.checking.practice import Practice
+from lecturekit.notebook_display import hide_when_dead, widget_bundle
 
 STILL_NOTE = "Run this cell to answer, and to get new numbers."
-# The widget while it lives, and else the still: Jupyter puts an error in the place of a dead widget.
-STYLE = """<style>
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .lk-pencil-still):not(:has(.lk-pencil)),
+STYLE = """
 .jp-OutputArea-child:has(.lk-pencil) + .jp-OutputArea-child:has(.lk-pencil-still) { display: none; }
 .lk-pencil .widget-hbox { flex-wrap: wrap; }
 .lk-pencil .jupyter-button, .lk-pencil .widget-text { width: auto; }
-</style>"""
+""" + hide_when_dead("lk-pencil", "lk-pencil-still")
 
 
 class PracticeView:
@@ -31,11 +30,10 @@ class PracticeView:
         _write(self.question, practice.question)
 
     def display(self) -> None:
-        widget = {"model_id": self.root.model_id, "version_major": 2, "version_minor": 0}
         still = f'<div class="lk-pencil-still">\n\n{self.practice.question} *{STILL_NOTE}*\n\n</div>'
-        display({"application/vnd.jupyter.widget-view+json": widget, "text/plain": ""}, raw=True)
+        display(widget_bundle(self.root), raw=True)
         display({"text/markdown": still, "text/plain": self.practice.question}, raw=True)
-        display({"text/html": STYLE, "text/plain": ""}, raw=True)
+        display({"text/html": f"<style>{STYLE}</style>", "text/plain": ""}, raw=True)
 
     def check(self) -> None:
         with capture.capturing():

@@ -18,16 +18,13 @@ from lecturekit.live.axes import draw_axes
 from lecturekit.live.demo import Demo
 from lecturekit.live.layout import WIDTH
 from lecturekit.live.screen import Json, Screen
+from lecturekit.notebook_display import hide_when_dead, widget_bundle
 
 ANY_WIDTH = range(280, 1501, 20)
 TRAITS = {"slider": "index", "choice": "index", "toggle": "value"}  # where each kind of widget keeps its position
 GROUPS = {"slider": "controls", "choice": "controls", "toggle": "toggles", "counter": "buttons"}
 REMEDY = "Once yours passes its check, run this cell again."
 STILL_NOTE = "This is a still. Choose Run ▸ Run All Cells to bring it to life."
-# JupyterLab puts an error in place of a widget whose kernel has gone. The still is there instead.
-HIDE_DEAD_WIDGET = (
-    "<style>.jp-OutputArea-child:has(+ .jp-OutputArea-child .lk-still):not(:has(.lk-demo)) { display: none; }</style>"
-)
 
 
 def _read(*names: str) -> str:
@@ -69,8 +66,7 @@ class View:
         self.root = widgets.VBox([part.add_class(f"lk-{name}") for name, part in parts.items()]).add_class("lk-demo")
 
     def display(self) -> None:
-        widget = {"model_id": self.root.model_id, "version_major": 2, "version_minor": 0}
-        display({"application/vnd.jupyter.widget-view+json": widget, "text/plain": ""}, raw=True)
+        display(widget_bundle(self.root), raw=True)
         if self.stills:
             display(self._still(), metadata={"image/png": {"width": WIDTH}}, raw=True)
 
@@ -131,7 +127,7 @@ class View:
             self.demo.figure().savefig(file := io.BytesIO(), format="png", dpi=150)
         png, description = base64.b64encode(file.getvalue()).decode(), self.demo.description
         page = (
-            f'{HIDE_DEAD_WIDGET}<div class="lk-still {self.figure.still}">'
+            f'<style>{hide_when_dead("lk-demo", "lk-still")}</style><div class="lk-still {self.figure.still}">'
             f'<img src="data:image/png;base64,{png}" width="{WIDTH}" alt="{html.escape(description)}">'
             f"<p>{html.escape(self.demo.caption)} <i>{STILL_NOTE}</i></p></div>"
         )

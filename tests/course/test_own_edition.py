@@ -87,7 +87,7 @@ def test_nbgrader_marks_a_right_a_wrong_and_an_untouched_submission(edition, tmp
     released = tmp_path / "release" / "set" / NAME
     assert KEY_LINE not in released.read_text(encoding="utf-8")
     answers = {
-        "right": [KEY_LINE, "np.linalg.lstsq(A_tilde, y_tilde)[0]"],
+        "right": [KEY_LINE, "np.linalg.solve(A_tilde.T @ A_tilde, A_tilde.T @ y_tilde)"],
         "half": ["np.median(y)", "np.linalg.pinv(A_tilde) @ y_tilde"],
         "wrong": ["np.median(y)", "A_tilde.T @ y_tilde"],
         "untouched": [],

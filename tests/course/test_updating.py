@@ -85,7 +85,7 @@ def test_a_half_typed_answer_and_a_helper_stay_in_place_even_when_cut_and_pasted
     notebook = files.read(path := release / "blank" / FOUR)
     half = "def weighted_least_squares(A, y, w):\n    root = np.sqrt(w"
     answer = "def solve_whitened(A, y):\n    return helper(A, y)\n\n\nex.C1.check(solve_whitened)"
-    helper = "def helper(A, y):\n    return np.linalg.lstsq(A, y)[0]"
+    helper = "def helper(A, y):\n    return np.linalg.solve(A.T @ A, A.T @ y)"
     notebook.cells[position(notebook, "C2")].source = half
     i = position(notebook, "C1")
     notebook.cells[i : i + 1] = [new_code_cell(helper), new_code_cell(answer), new_markdown_cell("My note")]

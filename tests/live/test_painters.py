@@ -42,9 +42,9 @@ def test_both_painters_agree(chromium, name, log):
     left, top, width, height = screen.axes.boxes[0]
     on_screen = ink(page.screenshot(), (left + 2, top, left + width, top + height - 2))
     page.close()
-    (figure := demo.figure()).savefig(file := io.BytesIO(), dpi=100)
+    (figure := demo.figure()).savefig(file := io.BytesIO(), dpi=300)  # matplotlib snaps markers to whole pixels
     box = figure.axes[0].bbox
-    on_paper = ink(file.getvalue(), (box.x0 + 2, 360 - box.y1, box.x1, 360 - box.y0 - 2))
+    on_paper = ink(file.getvalue(), [3 * edge for edge in (box.x0 + 2, 360 - box.y1, box.x1, 360 - box.y0 - 2)])
     assert np.abs(on_screen - on_paper).sum() < 0.2 * on_paper.sum()
 
 

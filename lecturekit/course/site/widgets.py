@@ -65,13 +65,14 @@ def _control(control: dict[str, Any], position: Any) -> str:
             readout = f'<span class="readout">{text}</span>'
             return f'<label><span>{label}</span><input type="range" {name} {track} autocomplete="off">{readout}</label>'
         case "choice":
-            listed = enumerate(map(escape, options))
-            choices = "".join(
-                f'<option value="{i}"{" selected" * (i == position)}>{text}</option>' for i, text in listed
-            )
+            choices = ""
+            for i, text in enumerate(options):
+                selected = " selected" if i == position else ""
+                choices += f'<option value="{i}"{selected}>{escape(text)}</option>'
             return f'<label><span>{label}</span><select {name} autocomplete="off">{choices}</select></label>'
         case "toggle":
-            return f'<label><input type="checkbox" {name}{" checked" * position} autocomplete="off">{label}</label>'
+            checked = " checked" if position else ""
+            return f'<label><input type="checkbox" {name}{checked} autocomplete="off">{label}</label>'
         case _:
             return f'<button type="button" {name} value="{position}">{label}</button>'
 
