@@ -29,7 +29,7 @@ MARKS = {
 
 def ink(png, box):
     """The inside of the panel, blurred to 60 × 24, as distance from white."""
-    return 255 - np.asarray(Image.open(io.BytesIO(png)).convert("RGB").resize((60, 24), Image.BOX, box), dtype=float)
+    return 255 - np.asarray(Image.open(io.BytesIO(png)).convert("RGB").resize((60, 24), Image.BILINEAR, box), float)
 
 
 @pytest.mark.parametrize("log", ["", "xy"])
@@ -42,10 +42,10 @@ def test_both_painters_agree(chromium, name, log):
     left, top, width, height = screen.axes.boxes[0]
     on_screen = ink(page.screenshot(), (left + 2, top, left + width, top + height - 2))
     page.close()
-    (figure := demo.figure()).savefig(file := io.BytesIO(), dpi=300)  # matplotlib snaps markers to whole pixels
+    (figure := demo.figure()).savefig(file := io.BytesIO(), dpi=100)
     box = figure.axes[0].bbox
-    on_paper = ink(file.getvalue(), [3 * edge for edge in (box.x0 + 2, 360 - box.y1, box.x1, 360 - box.y0 - 2)])
-    assert np.abs(on_screen - on_paper).sum() < 0.2 * on_paper.sum()
+    on_paper = ink(file.getvalue(), (box.x0 + 2, 360 - box.y1, box.x1, 360 - box.y0 - 2))
+    assert np.abs(on_screen - on_paper).sum() < 0.15 * on_paper.sum()
 
 
 def test_the_colour_map_is_viridis():
