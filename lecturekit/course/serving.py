@@ -15,11 +15,19 @@ ALIASES = {"--notebook-dir": "--ServerApp.root_dir"}  # Jupyter's other names fo
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
-    """Sends each kernel message at once. By default TCP holds a small one back for 40 ms, which caps a drag."""
+    """The kernel's socket, set up for drags."""
 
     def connect(self) -> Any:
+        """Send each message at once. By default TCP holds a small one back for 40 ms."""
         self.websocket_handler.set_nodelay(True)
         return super().connect()
+
+    def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
+        """Drop the "busy" that starts each frame, at which JupyterLab redraws its toolbar, status bar and tab icon."""
+        _, (_signature, _header, parent, _metadata, content, *_) = self.session.feed_identities(outgoing_msg)
+        is_for_a_widget = self.session.unpack(parent).get("msg_type") == "comm_msg"
+        if not (is_for_a_widget and self.session.unpack(content) == {"execution_state": "busy"}):
+            super().handle_outgoing_message(stream, outgoing_msg)
 
 
 def lab(folder: Path, options: list[str]) -> None:

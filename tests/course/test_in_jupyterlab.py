@@ -100,3 +100,20 @@ def test_a_sandbox_play_prints_and_keys(chromium, lab):
     assert page.locator(".jp-CodeCell").count() == page.locator(".jp-Cell").count() == cells
     assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
     page.context.close()
+
+
+def test_a_cell_makes_the_kernel_look_busy_and_a_drag_does_not(chromium, lab):
+    folder, url = lab
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new_notebook(cells=[new_code_cell(SANDBOX)], metadata=kernel), folder / "busy.ipynb")
+    page, _ = offline_page(chromium)
+    heard = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(str(frame))))
+    page.goto(url("lab/workspaces/busy/tree/busy.ipynb"))
+    run_all(page)
+    drag(page, reveal(page, page.locator(".widget-slider")), 1)
+    expect(page.locator(".lk-caption")).to_contain_text("step 3")
+    busy = [frame for frame in heard if '"busy"' in frame]
+    assert any('"execute_request"' in frame for frame in busy)
+    assert not any('"comm_msg"' in frame for frame in busy)
+    page.context.close()
