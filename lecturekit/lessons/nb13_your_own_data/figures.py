@@ -14,6 +14,7 @@ from lecturekit.inputs import Array, Function
 from lecturekit.lessons.common import palette
 from lecturekit.lessons.nb13_your_own_data import fits
 from lecturekit.live import Choice, Demo, Panel, Pen, Plugin, Slider, Toggle, number
+from lecturekit.live.marks import Setting
 from lecturekit.textbook import uncertainty
 
 if TYPE_CHECKING:
@@ -68,8 +69,11 @@ class OwnData(Demo):
         low = 10 ** (math.floor(10 * math.log10(narrowest)) / 10)
         high = 10 ** (math.ceil(10 * math.log10(max(extent / 2, self.best))) / 10)
         slider = Slider("σ (days)" if self.has_dates else "σ", low, high, self.best, step=0.1, log=True)
-        for sigma in slider.options:  # fitted now, so that a drag only has to draw; narrower ones wait to be asked for
-            if len(self.x) > 500 and sigma > extent / 700:
+        self.costly: set[float] = set()  # the σ that a drag only sketches, until it rests on one
+        for sigma in slider.options:
+            if len(distinct) > 2000 and sigma <= extent / 700:
+                self.costly.add(sigma)
+            elif len(self.x) > 500:  # fitted now, so that a drag only has to draw
                 self.band(sigma)
                 for name in STYLES:
                     self.fit(name, sigma)
@@ -93,6 +97,12 @@ class OwnData(Demo):
             stacked=True,
         )
 
+    def move(self, values: Setting, hurried: bool = False) -> None:
+        wanted = self.values | dict(values)
+        self.is_sketch = hurried and wanted["sigma"] in self.costly and wanted["smoother"] in fits.LINEAR
+        super().move(values, hurried)
+        self.is_rough = self.is_rough or self.is_sketch
+
     def table(self) -> "pd.DataFrame":
         """Your two columns, with the curve and the band that are on screen. They are NaN where no data are near."""
         import pandas as pd
@@ -115,7 +125,14 @@ class OwnData(Demo):
             super().save(path)
 
     def _draw(self, top: Pen, bottom: Pen, sigma: float, smoother: str, others: bool, band: bool) -> str:
-        fit, style = self.fit(smoother, sigma), STYLES[smoother]
+        style, at = STYLES[smoother], f"σ = {number(sigma, '.3g')}{' days' if self.has_dates else ''}"
+        if self.is_sketch:
+            curve = fits.sketch(self.x, self.y, smoother, sigma)
+            top.line(curve.grid, curve.values, style)
+            return f"At {at}, this is the curve at {fits.SKETCH} places only. Pause to see all of it, and its errors."
+
+        self.costly.discard(sigma)
+        fit = self.fit(smoother, sigma)
         if band:
             low, high = self.band(sigma)
             shown = np.union1d(low.shown, high.shown)
@@ -130,8 +147,7 @@ class OwnData(Demo):
         bottom.points(*fit.dots, style, label=None, size=4 if len(self.x) < 300 else 2.5, alpha=0.7)
 
         errors = ", ".join(f"{name} {_error(self.fit(name, sigma).error)}" for name in fits.LINEAR)
-        days = " days" if self.has_dates else ""
-        sentences = [f"Leave-one-out RMS error at σ = {number(sigma, '.3g')}{days}: {errors}."]
+        sentences = [f"Leave-one-out RMS error at {at}: {errors}."]
         sentences.append(f"For LLR it is least near σ = {number(self.best, '.3g')}.")
         if band and sigma > 1.5 * self.best:
             sentences.append(

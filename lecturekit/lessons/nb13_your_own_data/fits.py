@@ -17,6 +17,7 @@ GAP = 4  # σ: between two rows that are farther apart than this, nothing is dra
 SLICES = 750  # of x, at the least, when rows are pooled
 BARS = 24  # places where a standard error is drawn
 DOTS = 1000  # residuals drawn
+SKETCH = 300  # places where a costly curve is computed during a drag
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,15 @@ def fit(x: Array, y: Array, name: str, sigma: float) -> Fit:
     drawn = np.sort(np.random.default_rng(0).choice(len(x), min(len(x), DOTS), replace=False))
     error = float(np.sqrt(np.mean(residuals**2)))
     return Fit(_curve(x, sigma, grid, values), (x[drawn], residuals[drawn]), error, bars, terms)
+
+
+def sketch(x: Array, y: Array, name: str, sigma: float) -> Curve:
+    """A linear smoother at a few places, which are irregular so that a short cycle cannot pass for a long one."""
+    kernel, degree = LINEAR[name]
+    grid = np.sort(np.random.default_rng(0).uniform(x[0], x[-1], SKETCH))
+    with capture.capturing():
+        values = (lk.nadaraya_watson, lk.local_linear)[degree](x, y, grid, sigma / SPREADS[kernel], kernel)
+    return _curve(x, sigma, grid, values)
 
 
 def band(x: Array, y: Array, sigma: float) -> tuple[Curve, Curve]:

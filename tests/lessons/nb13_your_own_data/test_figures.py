@@ -10,6 +10,7 @@ import lecturekit as lk
 from lecturekit import datasets, demos
 from lecturekit.textbook.uncertainty import standard_error
 from tests.lessons.quoted import quoted
+from tests.live.examples import screen_of
 
 
 def drawn(demo, label):
@@ -163,3 +164,16 @@ def test_the_co2_tour():
     quoted("13", f"{air.co2.isna().sum()} weeks have no reading", rf"$\sigma$ = {demo.values['sigma']} days")
     assert demo.table().set_index("date").loc["1964-02":"1964-04", "co2 fit"].isna().all()
     assert 251 in demo.options("sigma")
+
+
+def test_a_drag_over_narrow_windows_shows_exact_values_and_a_pause_shows_the_rest():
+    x = np.arange(3000) / 24
+    y = np.sin(2 * np.pi * x) + np.random.default_rng(0).normal(0, 0.3, len(x))
+    screen = screen_of(demo := demos.own_data(pd.DataFrame({"x": x, "y": y}), "x", "y", smoother="Nadaraya–Watson"))
+    frame = screen.handle({"type": "controls", "positions": {"sigma": 1}})
+    ((curve,), ()) = demo.marks
+    w = np.exp(-0.5 * ((curve.xy[:, :1] - x) / demo.values["sigma"]) ** 2)
+    assert_allclose(curve.xy[:, 1], w @ y / w.sum(axis=1))
+    assert frame["rough"] and f"at {len(w)} places only" in frame["caption"]
+    frame = screen.handle({"type": "rest"})
+    assert not frame["rough"] and "Leave-one-out RMS error" in frame["caption"]
