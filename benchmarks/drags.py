@@ -1,4 +1,4 @@
-"""A drag of the first slider and of the first handle of every demo, in the presenter."""
+"""The first slider and the first handle of every demo, in the presenter, each jumping about its range."""
 
 import numpy as np
 
@@ -25,11 +25,12 @@ def report() -> None:
                 for kind, selector in [("handle", ".lk-handle"), ("slider", ".noUi-target")]:
                     for control in page.locator(f".lk-on-demo {selector}:visible").all()[:1]:
                         grab(page, control)
-                        found.append((control.evaluate(f"control => frameRate(control, {SECONDS})"), name, kind))
+                        rate = control.evaluate(f"control => frameRate(control, {SECONDS}, true)")
+                        found.append((rate, name, kind))
                         page.mouse.up()
             page.close()
     for kind in ("slider", "handle"):
         rates = [rate for rate, _, each in found if each == kind]
         print(f"{len(rates)} {kind}s: the median is {np.median(rates):.0f} frames a second.")
-    print("\nA control with few stops has fewer frames to show. The slowest:\n")
-    table(["Demo", "Control", "Frames/s"], ([name, kind, f"{rate:.0f}"] for rate, name, kind in sorted(found)[:25]))
+    print("\nThe slowest:\n")
+    table(["Demo", "Control", "Frames/s"], ([name, kind, f"{rate:.0f}"] for rate, name, kind in sorted(found)[:15]))

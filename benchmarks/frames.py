@@ -1,6 +1,7 @@
 """What a frame costs Python, from the message to its JSON, for every control and handle of every demo."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -17,15 +18,28 @@ from tests.catalogue import DEMOS, keys_for
 
 
 def report() -> None:
-    x, noise = np.random.default_rng(0).normal(size=(2, 100_000))
-    large = partial(demos.own_data, pd.DataFrame({"x": x, "y": np.sin(x) + noise}), "x", "y")
-    _slowest("Built-in functions", DEMOS | {"own_data, 100,000 rows": large})
+    _slowest("Built-in functions", DEMOS)
     _slowest("The keys", {name: partial(make, **keys_for(make)) for name, make in DEMOS.items() if keys_for(make)})
     for n in (100, 1000):
         screen = _screen(demos.boundary_bias(_looping_bias, n=n))
         moving = _cost(screen, {"type": "controls", "positions": {"sigma": 70}})
         resting = _cost(screen, {"type": "rest"})
         print(f"A bias that loops over {n} points in Python: {ms(moving)} in a drag, {ms(resting)} at rest.")
+    print()
+    table(["Own data, 100,000 hours", "To open", "Median frame", "Worst frame", "Longest rest"], map(_hours, (365, 1)))
+
+
+def _hours(days: int) -> list[str]:
+    """A short cycle brings narrow windows, which are the costly ones, within the slider's reach."""
+    x, started = np.arange(100_000) / 24, time.perf_counter()
+    y = np.sin(2 * np.pi * x / days) + np.random.default_rng(0).normal(0, 0.3, len(x))
+    screen = _screen(demos.own_data(pd.DataFrame({"x": x, "y": y}), "x", "y"))
+    opening, stops = time.perf_counter() - started, range(len(screen.demo.options("sigma")))
+    times = [_cost(screen, {"type": "controls", "positions": {"sigma": stop}}) for stop in reversed(stops)]
+    return [
+        f"A cycle of {days} days",
+        *map(ms, [opening, np.median(times), max(times), _cost(screen, {"type": "rest"})]),
+    ]
 
 
 def _slowest(title: str, makers: dict[str, Callable[[], Demo]]) -> None:

@@ -36,7 +36,7 @@ def _rows(chromium: Browser, ratio: int, old: Path) -> Iterator[list[object]]:
     yield row("JupyterLab, 0.1.0", before := in_lab(chromium, OURS, ratio, old), plain)
     yield row("JupyterLab", in_lab(chromium, OURS, ratio), plain, before)
     yield row("JupyterLab, the handle", in_lab(chromium, OURS, ratio, target=".lk-handle"), plain, before)
-    yield row("Plain `jupyter lab`", in_lab(chromium, OURS, ratio, stock=True), plain, before)
+    yield row("Plain `jupyter lab`", in_lab(chromium, OURS, ratio, stock=True), plain)
     yield row("Presenter, 0.1.0", before := _presented(chromium, ratio, old), plain)
     yield row("Presenter", _presented(chromium, ratio, ROOT), plain, before)
 

@@ -28,7 +28,7 @@ postMessage("done");
 BARE_PAGE = '<body><script>new Worker("bare.js", {type: "module"}).onmessage = () => document.body.id = "live"</script>'
 
 
-def report(visits: int = 5, seconds: float = 3) -> None:
+def report(visits: int = 5, seconds: float = 2) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         list(site.write(folder := Path(scratch)))
         (runtime,) = folder.glob("*/runtime-*")
@@ -96,7 +96,7 @@ def _open(page: Page, url: str) -> None:
 
 
 def _rate(demo: Locator, seconds: float) -> float:
-    """`watch.js` moves JupyterLab's kind of slider, so it is handed one that moves ours."""
+    """A slider in jumps. `watch.js` moves JupyterLab's kind of slider, so it is handed one that moves ours."""
     demo.locator(".lk-picture").scroll_into_view_if_needed()
     script = """(input, seconds) => {
         const set = (value) => {
@@ -104,6 +104,6 @@ def _rate(demo: Locator, seconds: float) -> float:
             input.value = value;
             if (input.value !== before) input.dispatchEvent(new Event("input"));
         };
-        return frameRate({noUiSlider: {set, options: {range: {min: 0, max: Number(input.max)}}}}, seconds);
+        return frameRate({noUiSlider: {set, options: {range: {min: 0, max: Number(input.max)}}}}, seconds, true);
     }"""
     return demo.locator(".inputs [type=range]").first.evaluate(script, seconds)

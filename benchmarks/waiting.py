@@ -1,5 +1,6 @@
 """How long a student waits: for the import, for Run All, and for the first picture."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -12,12 +13,14 @@ import psutil
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
+import lecturekit
 from benchmarks.timing import median_time, ms, stopwatch, table
 from lecturekit.course import files
 from tests import browser
 
 
 def report() -> None:
+    compileall.compile_dir(Path(lecturekit.__file__).parent, quiet=1)  # as an install does
     numpy, ours = (median_time(partial(_python, f"import {name}"), 3) for name in ("numpy", "lecturekit"))
     bare = median_time(partial(_python, "pass"), 1)
     print(f"import: NumPy {ms(numpy - bare)}, lecturekit {ms(ours - bare)}: {(ours - bare) / (numpy - bare):.2f}×\n")
@@ -43,7 +46,7 @@ def _run_all(path: Path) -> list[str]:
     notebook.cells.append(new_code_cell("import os; os.getpid()"))
     client = NotebookClient(notebook, store_widget_state=False, extra_arguments=["--log-level=ERROR"])
     started = time.perf_counter()
-    with client.setup_kernel():
+    with tempfile.TemporaryDirectory() as folder, client.setup_kernel(cwd=folder):
         seconds = time.perf_counter() - started
         seconds += sum(stopwatch(partial(client.execute_cell, cell, i)) for i, cell in enumerate(notebook.cells))
         memory = psutil.Process(int(notebook.cells[-1].outputs[0].data["text/plain"])).memory_info().rss

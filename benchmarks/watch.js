@@ -16,17 +16,19 @@
   }
   const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-  /** A function that puts a slider, or a figure's handle, at a share of its range. */
-  const mover = (element) => {
+  /** A function that puts a slider, or a figure's handle, at a share of its range, or of the stretch `around` it. */
+  const mover = (element, around = false) => {
     if (element.noUiSlider) {
       const { min, max } = element.noUiSlider.options.range;
       return (share) => element.noUiSlider.set(min + share * (max - min));
     }
     const { left, top, width, height } = element.getBoundingClientRect();
     const picture = element.closest(".lk-picture").getBoundingClientRect();
-    const inwards = left < picture.left + picture.width / 2 ? 1 : -1;
+    const across = left < picture.left + picture.width / 2 ? 200 : -200;
+    const down = top < picture.top + picture.height / 2 ? 90 : -90;
     return (share) => {
-      const place = { clientX: left + width / 2 + 200 * share * inwards, clientY: top + height / 2 - 90 * share };
+      const way = around ? (share - 0.5) / 2 : share;
+      const place = { clientX: left + width / 2 + across * way, clientY: top + height / 2 + down * way };
       element.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, ...place }));
     };
   };
@@ -45,12 +47,12 @@
     return found;
   };
 
-  /** Paints a second, in a drag to and fro at 60 moves a second. */
-  window.frameRate = async (element, seconds) => {
-    const [move, start] = [mover(element), performance.now()];
+  /** Paints a second at 60 moves a second: to and fro, or in jumps, which a control with few stops also shows. */
+  window.frameRate = async (element, seconds, jumps = false) => {
+    const [move, start] = [mover(element, jumps), performance.now()];
     paints = [];
     for (let i = 0; performance.now() - start < 1000 * seconds; i++) {
-      move(0.07 + Math.abs((i % 120) - 60) / 70);
+      move(jumps ? (0.382 * i) % 1 : 0.07 + Math.abs((i % 120) - 60) / 70);
       await sleep(start + ((i + 1) * 1000) / 60 - performance.now());
     }
     return paints.length / ((performance.now() - start) / 1000);
