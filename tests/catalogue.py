@@ -5,6 +5,7 @@ import itertools
 
 from lecturekit import demos, exercises
 from lecturekit.checking import Exercise
+from lecturekit.live import Counter, Points, Slider, Toggle
 
 DEMOS = {name: demo for name, demo in vars(demos).items() if inspect.isfunction(demo)}
 EXERCISES = {name: blank for name, blank in vars(exercises).items() if isinstance(blank, Exercise)}
@@ -18,6 +19,19 @@ def keys_for(demo):
 
 def extreme_settings(demo):
     """The start, each preset, each control alone at each extreme, and each pair of controls at theirs."""
-    single = [{name: value} for name, control in demo.controls.items() for value in control.extremes()]
+    single = [{name: value} for name, control in demo.controls.items() for value in extremes(control)]
     pairs = [one | other for one, other in itertools.combinations(single, 2) if one.keys() != other.keys()]
     return [demo.start | dict(change) for change in [{}, *demo.presets.values(), *single, *pairs]]
+
+
+def extremes(control):
+    match control:
+        case Slider():
+            return [control.options[0], control.options[-1]]
+        case Toggle():
+            return [False, True]
+        case Counter():
+            return [0, 1, 7]
+        case Points():
+            return [control.value[: control.least], control.value]
+    return list(control.options)

@@ -47,10 +47,8 @@ class Slider:
         step = self._step * math.ceil((high - low) / self._step / MOST_STOPS)
         inner = (low + step * np.arange(1, math.ceil((high - low) / step - 1e-9))).tolist()
         rounded = [float(f"{10**place:.3g}") if self.log else round(place, self._decimals) for place in inner]
-        return sorted({self.checked(stop, self.label) for stop in rounded if self.low < stop < self.high} | self._ends)
-
-    def extremes(self) -> list[Any]:
-        return sorted(self._ends)
+        stops = [self.low, *(stop for stop in rounded if self.low < stop < self.high), self.high]
+        return sorted({self.checked(stop, self.label) for stop in stops})
 
     def checked(self, value: Any, name: str) -> float:
         low, high = self.low - 1e-9 * abs(self.low), self.high + 1e-9 * abs(self.high)  # 10**log10(x) is not quite x
@@ -65,10 +63,6 @@ class Slider:
         if self.log:
             return number(value, ".3g")
         return number(value, f".{max(self._decimals, 0 if value in self.options else _decimals(value, 3))}f")
-
-    @property
-    def _ends(self) -> set[float]:
-        return {self.checked(end, self.label) for end in (self.low, self.high)}
 
     @cached_property
     def _step(self) -> float:
@@ -93,9 +87,6 @@ class Choice:
         if self.value is None:
             object.__setattr__(self, "value", self.options[0])
 
-    def extremes(self) -> list[Any]:
-        return list(self.options)
-
     def checked(self, value: Any, name: str) -> Any:
         inputs.one_of(value, name, self.options)
         return self.options[list(self.options).index(value)]
@@ -111,9 +102,6 @@ class Toggle:
     label: str
     value: bool = False
 
-    def extremes(self) -> list[Any]:
-        return [False, True]
-
     def checked(self, value: Any, name: str) -> bool:
         inputs.one_of(value, name, (False, True))
         return bool(value)
@@ -125,9 +113,6 @@ class Counter:
 
     label: str = "New sample"
     value: int = 0
-
-    def extremes(self) -> list[Any]:
-        return [0, 1, 7]
 
     def checked(self, value: Any, name: str) -> int:
         return inputs.count(value, name)
@@ -141,9 +126,6 @@ class Points:
     value: Pairs
     least: int = 1
     most: int = 60
-
-    def extremes(self) -> list[Any]:
-        return [self.value[: self.least], self.value]
 
     def checked(self, value: Any, name: str) -> Pairs:
         pairs = inputs.floats(value, name)

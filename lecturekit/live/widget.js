@@ -3,7 +3,10 @@ import { mount } from "./figure.js";
 
 let lastReconnected = 0;
 
-/** Left to itself, Jupyter waits up to half a minute before it tries a lost connection again. */
+/**
+ * Left to itself, Jupyter waits up to half a minute before it tries a lost connection again.
+ * anywidget promises only the manager's `get_model`, so where it has no `kernel` we wait for that.
+ */
 function reconnect(/** @type {any} */ kernel) {
   if (!kernel || kernel.connectionStatus === "connected" || Date.now() - lastReconnected < 2500) return;
   lastReconnected = Date.now();

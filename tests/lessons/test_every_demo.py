@@ -6,7 +6,7 @@ import pytest
 
 from lecturekit.live import Slider, appearance, axes
 from lecturekit.live.screen import Screen
-from tests.catalogue import DEMOS, extreme_settings, keys_for
+from tests.catalogue import DEMOS, extreme_settings, extremes, keys_for
 
 DRIVEN = [(name, key) for name, demo in DEMOS.items() for key in keys_for(demo)]
 each_demo = pytest.mark.parametrize("name", DEMOS)
@@ -51,7 +51,7 @@ def test_every_control_changes_the_picture(name):
 
     def changes(control, base):
         pictures = []
-        for value in [demo.start[control], *demo.controls[control].extremes()[:2]]:
+        for value in [demo.start[control], *extremes(demo.controls[control])[:2]]:
             visit(demo, demo.start | base | {control: value})
             pictures.append(picture(demo))
         return any(other != pictures[0] for other in pictures)
@@ -101,7 +101,7 @@ def test_the_keys_draw_what_the_built_in_functions_draw(name):
     assert "built-in" not in theirs.credit
     np.testing.assert_allclose(places(theirs), places(ours), rtol=1e-3, atol=1e-3)
     for control, kind in theirs.controls.items():
-        for value in kind.extremes():
+        for value in extremes(kind):
             theirs.set(**theirs.start | {control: value})
             singular = isinstance(theirs.error, np.linalg.LinAlgError)  # a key may solve what has no solution
             assert theirs.error is None or singular, theirs.problems

@@ -16,7 +16,7 @@ from lecturekit.checking import record
 from lecturekit.course import files, pages, site
 from lecturekit.course.site import archive, building, links, shipping
 from lecturekit.course.site.worker import Page
-from tests.catalogue import DEMOS
+from tests.catalogue import DEMOS, extremes
 from tests.course.test_own_edition import DEFINITION, DEMO, KEY_LINE, STUB
 from tests.site.flagship import RIGHT, WRONG
 
@@ -99,7 +99,7 @@ def test_an_instructors_own_blank_is_live_and_its_key_is_folded():
 @pytest.mark.parametrize("name", sorted(DEMOS.keys() - {"own_data"}))
 def test_a_link_carries_every_control(name):
     demo = DEMOS[name]()
-    demo.set(**{name: control.extremes()[0] for name, control in demo.controls.items()})
+    demo.set(**{name: extremes(control)[0] for name, control in demo.controls.items()})
     sent, query = demo.values, links.query(demo)
     demo.values = demo.start
     demo.set(**links.values(demo, query))

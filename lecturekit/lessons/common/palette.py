@@ -27,5 +27,3 @@ MIXTURE = Style(VERMILION, "EM mixture", width=2.4)
 
 TRAINING_ERROR = Style(GREY, "training error", dash="--")
 HELD_OUT_ERROR = Style(BLACK, "leave-one-out error")
-
-SERIES = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY)  # for things that are not estimators

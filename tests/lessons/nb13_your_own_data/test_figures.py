@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 import lecturekit as lk
 from lecturekit import datasets, demos
 from lecturekit.textbook.uncertainty import standard_error
+from tests.catalogue import extremes
 from tests.lessons.quoted import quoted
 from tests.live.examples import screen_of
 
@@ -112,7 +113,7 @@ def test_column_names_stay_text(tmp_path):
 @pytest.mark.parametrize("y", [[0, 0, 0, 0], [1, 2, 3, 4], [5, 1, 9, 2]])
 def test_tiny_and_flat_tables_draw(y):
     demo = own([0, 1, 2, 1000], y)
-    for sigma in demo.controls["sigma"].extremes():
+    for sigma in extremes(demo.controls["sigma"]):
         demo.set(sigma=sigma)
         assert demo.problems == []
 
