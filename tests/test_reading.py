@@ -111,3 +111,24 @@ def test_an_encoding_is_not_guessed(read, encoding):
 def test_a_table_that_cannot_be_read_says_why(read, text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+def test_a_sign_that_the_column_shares_is_taken_off(tmp_path):
+    (path := tmp_path / "a.csv").write_text('rate,sales\n5.5%,"$8,930,000"\n6 %,-$12\n7%,\n', encoding="utf-8")
+    np.testing.assert_array_equal(datasets.read(path, "rate", "sales"), [[5.5, 8_930_000], [6, -12], [7, np.nan]])
+    path.write_text("rate,sales\n1,$8\n2,€9\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="no number in any line"):
+        datasets.read(path, "rate", "sales")
+
+
+def test_the_advice_for_a_unit_works(tmp_path):
+    (path := tmp_path / "a.csv").write_text("day,mass\n1,80.5 kg\n2,81 kg\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="converters=") as refusal:
+        datasets.read(path, "day", "mass")
+    converters = eval(str(refusal.value).partition("converters=")[2].removesuffix("."))
+    assert datasets.read(path, "day", "mass", converters=converters)["mass"].tolist() == [80.5, 81]
+
+
+def test_a_workbook_is_called_one():
+    with pytest.raises(ValueError, match="is a workbook"):
+        datasets.read("Sales.XLSX", "ads", "sales")

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 SEPARATORS = ",", ";", "\t", "|", " "
 HEADER_LINES = 1000  # searched for the header
 MARKS = (".", ","), (",", ".")  # for decimals, and for thousands
+WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods", ".numbers"
+SYMBOL = r"\s*([$€£¥₹₽₩%])\s*"  # a spreadsheet writes a cell's format with its number
 
 
 def read(path: str | Path, x: str, y: str, **options: Any) -> "pd.DataFrame":
@@ -26,12 +28,15 @@ def read(path: str | Path, x: str, y: str, **options: Any) -> "pd.DataFrame":
 
     if x == y:
         raise ValueError(f"x and y must name two columns, but both are {x!r}.")
+    if Path(path).suffix.lower() in WORKBOOKS:
+        raise ValueError(f"{path} is a workbook, and not a text table. Open it, and save the sheet as CSV UTF-8.")
+    encoding = options.pop("encoding", "utf-8")
     try:
-        text = Path(path).expanduser().read_text(options.pop("encoding", "utf-8")).removeprefix("\ufeff")
+        text = Path(path).expanduser().read_text(encoding).removeprefix("\ufeff")
     except UnicodeError:
         raise ValueError(
-            f"{path} is not text in the expected encoding, UTF-8 by default. Save it as CSV UTF-8, or give the option "
-            'encoding="cp1252" (most files from Windows) or encoding="utf-16" (Excel\'s "Unicode Text").'
+            f"{path} is not {encoding} text. Save it as CSV UTF-8, or name its encoding, as in "
+            'encoding="cp1252" (Windows, in Western languages) or encoding="utf-16" (Excel\'s "Unicode Text").'
         ) from None
     given = options.pop("sep", None) or options.pop("delimiter", None)
     separator, above, places = _header(text, [given.replace(r"\s+", " ")] if given else list(SEPARATORS), x, y)
@@ -96,22 +101,33 @@ def _places(row: list[str], name: str) -> list[int]:
 
 def _numbers(cells: "pd.DataFrame", marks: list[tuple[str, str]]) -> dict[str, "pd.Series"]:
     """Each column as numbers, by the one pair of decimal and thousands marks that fits it, or fits all the columns."""
-    readings = {name: {pair: _parsed(cells[name].dropna(), *pair) for pair in marks} for name in cells}
+    readings = {name: {pair: _parsed(_bare(cells[name].dropna()), *pair) for pair in marks} for name in cells}
     shared = [pair for pair in marks if all(column[pair].notna().all() for column in readings.values())]
     numbers = {}
     for name, column in readings.items():
         valid = [column[pair] for pair in shared or marks if column[pair].notna().all()]
+        if not valid and all(values.isna().all() for values in column.values()):
+            raise ValueError(
+                f"{_cell(cells[name], cells[name].first_valid_index())}, and no number in any line. Only x may hold "
+                f'dates. To take a unit off, give converters={{{name!r}: lambda cell: cell.removesuffix("kg")}}.'
+            )
         if not valid:
             line = min(column.values(), key=lambda values: values.isna().sum()).isna().idxmax()
             raise ValueError(
                 f"{_cell(cells[name], line)}, which is not a number like the others. If it marks a missing value, give "
-                f"the option na_values=[{cells[name][line]!r}]. Units and symbols can be taken off with converters=."
+                f"the option na_values=[{cells[name][line]!r}]."
             )
         if not valid[0].equals(valid[-1]):
             place = _cell(cells[name], (valid[0] != valid[-1]).idxmax())
             raise ValueError(f'{place}, whose mark may be for decimals or thousands. Give decimal="." or decimal=",".')
         numbers[name] = valid[0]
     return numbers
+
+
+def _bare(cells: "pd.Series") -> "pd.Series":
+    """Without a currency or per cent sign, if every cell has the same one."""
+    symbols = cells.str.extract(SYMBOL)[0]
+    return cells.str.replace(SYMBOL, "", regex=True) if symbols.nunique(dropna=False) == 1 else cells
 
 
 def _parsed(cells: "pd.Series", decimal: str, thousands: str) -> "pd.Series":
