@@ -10,7 +10,7 @@ from lecturekit import inputs
 from lecturekit.inputs import Array
 from lecturekit.smoothing.bandwidth import select_bandwidth
 from lecturekit.smoothing.estimators import estimate, prepared
-from lecturekit.smoothing.kernels import Kernel, KernelLike, as_kernel
+from lecturekit.smoothing.kernels import GAUSSIAN, Kernel, KernelLike, as_kernel
 from lecturekit.smoothing.local_fit import LocalFit
 from lecturekit.smoothing.sorted_points import Sites
 from lecturekit.smoothing.windows import Windows
@@ -42,6 +42,7 @@ def smooth(
     By default σ has the least leave-one-out error, and `query` is an even grid, less the gaps in x. The band is a local
     parabola, which has far less bias than the curve, ± Student's t times textbook/uncertainty.py's standard error. So
     it is not centred on the curve. It assumes independent noise, and a `sigma` not far above leave-one-out's.
+    Far from every x, in a gap or beyond the data, nothing bounds f, and the band is NaN.
     """
     points, targets = inputs.data(inputs.vector(x, "x"), y)
     inputs.aligned(x=x, y=y)
@@ -51,20 +52,32 @@ def smooth(
     k, degrees = as_kernel(kernel), {int(degree), 1}
     best = {p: select_bandwidth(x, y, None, k, p, held_out=5000).sigma for p in degrees if sigma is None}
     sigma, band_sigma = (best[degree], best[1]) if best else (inputs.positive(sigma, "sigma"),) * 2
-    query = _grid(np.sort(points[:, 0]), sigma, min(k.support, 4) * sigma) if query is None else query
+    ordered = np.sort(points[:, 0])
+    gap = widest_gap(ordered, band_sigma, k)
+    query = _grid(ordered, sigma, min(gap, widest_gap(ordered, sigma, k))) if query is None else query
     fitted = np.reshape(estimate(x, y, query, sigma, k, int(degree)), -1)
     sites, queries, order = prepared(points, x, query)
     rank, middle = order.argsort(), np.median(targets)
     line = LocalFit(Windows(sites, queries, sigma, k, max(degrees)))
     slope = line.solve(sites.count, sites.total(targets - middle), slope=True)[rank]
-    low, high = middle + _band(sites, targets - middle, queries, band_sigma, k, level)[:, rank]
+    edges = middle + _band(sites, targets - middle, queries, band_sigma, k, level)
+    low, high = np.where(sites.neighbour_distance(queries, 1) <= gap / 2, edges, np.nan)[:, rank]
     return Smooth(queries[rank, 0], fitted, slope, low, high, sigma)
 
 
-def _grid(x: Array, sigma: float, widest_gap: float) -> Array:
+def widest_gap(x: Array, sigma: float, kernel: Kernel = GAUSSIAN) -> float:
+    """The longest stretch without a row of sorted x that a fit may bridge: for the Gaussian, from σ to 4σ.
+
+    Leave-one-out tries σ only across the usual steps of x, and so cannot vouch for a stretch of many such steps.
+    """
+    reach, steps = min(kernel.support, 4) * sigma, np.diff(x)
+    return float(np.clip(15 * np.median(steps[steps > 0]), reach / 4, reach)) if steps.any() else reach
+
+
+def _grid(x: Array, sigma: float, gap: float) -> Array:
     grid = np.linspace(x[0], x[-1], int(np.clip(4 * (x[-1] - x[0]) / sigma, 200, 200 + 4 * len(x))))
     before, after = x[x.searchsorted(grid, "right") - 1], x[x.searchsorted(grid)]
-    return np.unique(np.where(after - before > widest_gap, [before, after], grid))  # a gap keeps only its two ends
+    return np.unique(np.where(after - before > gap, [before, after], grid))  # a gap keeps only its two ends
 
 
 def _band(sites: Sites, y: Array, query: Array, sigma: float, kernel: Kernel, level: float) -> Array:

@@ -21,7 +21,7 @@ def weights(x, x0, sigma, kernel, degree):
 def test_it_follows_its_recipe(seed, kernel, degree, level):
     x, y, _ = design(seed, 1, n=40)
     x, sigma = x[:, 0], 0.15 if kernel == "gaussian" else 0.93
-    fit = lk.smooth(x, y, query := [0.7, 0, 0.2], sigma, kernel, degree, level)
+    fit = lk.smooth(x, y, query := np.sort(x)[[28, 0, 8]] - 0.02, sigma, kernel, degree, level)
     e = np.array([y[i] - weights(np.delete(x, i), x[i], sigma, kernel, 2)[0] @ np.delete(y, i) for i in range(40)])
     for j, x0 in enumerate(query):
         s = weights(x, x0, sigma, kernel, 2)[0]
@@ -73,3 +73,12 @@ def test_an_empty_window_is_nan_throughout_with_one_warning():
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=f"^{next(iter(bad))}"):
         lk.smooth(**{"x": [1, 2, 3, 4], "y": [1, 2, 3, 5]} | bad)
+
+
+def test_no_band_is_claimed_across_a_long_gap_that_sigma_could_bridge():
+    day = np.r_[0:200, 350:550]
+    y = np.interp(day, [0, 200, 350, 550], [85, 78, 84, 80]) + np.random.default_rng(0).normal(0, 0.5, len(day))
+    fit = lk.smooth(day, y, [100, 199.5, 250, 300, 450, 600], sigma=46)
+    assert np.isnan(fit.low).tolist() == np.isnan(fit.high).tolist() == [False, False, True, True, False, True]
+    grid = lk.smooth(day, y, sigma=46).query
+    assert not ((grid > 199) & (grid < 350)).any()

@@ -19,6 +19,7 @@ from lecturekit.textbook import uncertainty
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 __all__ = ["own_data"]
 
@@ -116,6 +117,12 @@ class OwnData(Demo):
             result.insert(len(result.columns), name, value, allow_duplicates=True)
         return result
 
+    def figure(self) -> "Figure":
+        """It has no sentence, so it names the smoother and σ in a corner."""
+        page = super().figure()
+        page.axes[0].set_title(f"{self.values['smoother']}, {self._width()}", loc="right", size="medium")
+        return page
+
     def save(self, path: str | Path) -> None:
         """Write the picture to a .png, .svg or .pdf file, or `table()` to a .csv file."""
         inputs.one_of(ending := Path(path).suffix.lower(), "the ending of path", (".csv", ".png", ".svg", ".pdf"))
@@ -125,7 +132,7 @@ class OwnData(Demo):
             super().save(path)
 
     def _draw(self, top: Pen, bottom: Pen, sigma: float, smoother: str, others: bool, band: bool) -> str:
-        style, at = STYLES[smoother], f"σ = {number(sigma, '.3g')}{' days' if self.has_dates else ''}"
+        style, at = STYLES[smoother], self._width()
         if self.is_sketch:
             curve = fits.sketch(self.x, self.y, smoother, sigma)
             top.line(curve.grid, curve.values, style)
@@ -158,6 +165,9 @@ class OwnData(Demo):
         if missing := len(self.rows) - len(self.x):
             sentences.append(f"{missing:,} of the {len(self.rows):,} rows lack a value.")
         return " ".join(sentences)
+
+    def _width(self) -> str:
+        return f"σ = {number(self.values['sigma'], '.3g')}{' days' if self.has_dates else ''}"
 
     def _data(self, pen: Pen) -> None:
         pen.points(self.x, self.y, palette.DATA, size=np.clip(60 / len(self.x) ** 0.5, 1.2, 4.5), alpha=0.6)

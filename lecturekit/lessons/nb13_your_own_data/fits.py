@@ -8,12 +8,12 @@ import lecturekit as lk
 from lecturekit import capture
 from lecturekit.inputs import Array, Index
 from lecturekit.lessons.common.kernels import SPREADS
+from lecturekit.smoothing.band import widest_gap
 from lecturekit.smoothing.local_fit import LocalFit
 from lecturekit.smoothing.sorted_points import Sites
 from lecturekit.smoothing.windows import Mask, Windows
 
 LINEAR = {"LLR": ("gaussian", 1), "Nadaraya–Watson": ("gaussian", 0), "local average": ("box", 0)}  # kernel and degree
-GAP = 4  # σ: between two rows that are farther apart than this, nothing is drawn or saved
 SLICES = 750  # of x, at the least, when rows are pooled
 BARS = 24  # places where a standard error is drawn
 DOTS = 1000  # residuals drawn
@@ -83,7 +83,7 @@ def band(x: Array, y: Array, sigma: float) -> tuple[Curve, Curve]:
 def _pooled(x: Array, sigma: float) -> tuple[Sites, Array]:
     """The sites, and a grid that holds them. Many distinct x move to the means of slices, each under σ/4 wide."""
     slices = max(SLICES, int(4 * (x[-1] - x[0]) / sigma))
-    gaps = np.flatnonzero(np.diff(x) > GAP * sigma)
+    gaps = np.flatnonzero(np.diff(x) > widest_gap(x, sigma))
     grid = np.concatenate([np.linspace(x[0], x[-1], 301), x[gaps], (x[gaps] + x[gaps + 1]) / 2, x[gaps + 1]])
     if np.count_nonzero(np.diff(x)) > 2.5 * slices:
         starts = np.unique(x.searchsorted(np.append(np.linspace(x[0], x[-1], slices), x[:: len(x) // 250])))
@@ -101,7 +101,7 @@ def _terms(windows: Windows, residuals: Array) -> list[tuple[Array, Array]]:
 
 def _has_data(x: Array, sigma: float, grid: Array) -> Mask:
     before, after = x.searchsorted(grid, "right") - 1, x.searchsorted(grid)
-    return x.take(after, mode="clip") - x.take(before, mode="clip") <= GAP * sigma
+    return x.take(after, mode="clip") - x.take(before, mode="clip") <= widest_gap(x, sigma)
 
 
 def _curve(x: Array, sigma: float, grid: Array, values: Array) -> Curve:

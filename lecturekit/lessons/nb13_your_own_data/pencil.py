@@ -14,9 +14,9 @@ def standard_error(rng: np.random.Generator) -> Problem:
     terms = rng.permutation(rng.choice(TERMS)) * rng.choice([-1, 1], 3)
     return Problem(
         {"s": s, "residuals": terms / s},
-        rf"An estimate is $\sum_i s_i y_i$, with $s = {tex(s)}$. The residuals $r_i$ are ${tex(terms / s)}$. "
-        r"Taking $r_i^2$ for the variance of $y_i$, what is the estimate's standard error?",
-        rf"The variances of independent terms add. The $s_i r_i$ are ${tex(terms)}$, and their squares add up to "
+        rf"An estimate is $\sum_i s_i y_i$, with $s = {tex(s)}$. The residuals $e_i$ are ${tex(terms / s)}$. "
+        r"Taking $e_i^2$ for the variance of $y_i$, what is the estimate's standard error?",
+        rf"The variances of independent terms add. The $s_i e_i$ are ${tex(terms)}$, and their squares add up to "
         rf"${tex(terms @ terms)}$. Its square root is ${result(np.sqrt(terms @ terms))}$.",
     )
 
