@@ -27,7 +27,8 @@ def judge(blank: Exercise, function: Function, blanks: Mapping[str, Exercise]) -
 
     trial = Trial(blank, function)
     if any(map(student_code.is_unfinished, trial.got)):
-        return _still_open(blank, _unfinished_function(trial, blanks))
+        is_homework = any(isinstance(outcome, NotImplementedError) for outcome in trial.got)
+        return _still_open(blank, _unfinished_function(trial, blanks), "raise" if is_homework else "...")
     if trial.failed:
         return _wrong(trial, next(filter(None, _diagnoses(trial, blanks)), None))
     if borrowed := shortcuts.shortcut(trial):
@@ -62,8 +63,8 @@ def _diagnoses(trial: Trial, blanks: Mapping[str, Exercise]) -> Iterator[Finding
     yield symptoms.wrong_in_part(trial)
 
 
-def _still_open(blank: Exercise, name: str) -> Verdict:
-    advice = f"Replace the `...` in `{name}` (or in a function that it calls) and run again."
+def _still_open(blank: Exercise, name: str, stub: str = "...") -> Verdict:
+    advice = f"Replace the `{stub}` in `{name}` (or in a function that it calls) and run again."
     return Verdict("unattempted", f"{blank.name} is still open.", advice)
 
 

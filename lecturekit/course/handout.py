@@ -64,6 +64,8 @@ def body(chapter: pages.Chapter, solved: bool) -> str:
             parts.append(markdown(exercise.explanation) if solved else "")
         elif exercise := cells.exercise_of(cell, "hint", own):
             parts += [markdown(f"*Hint.* {hint}") for hint in exercise.hints[:1] if not solved]  # the rest tell all
+        elif practices := [shown for shown in result.shown if isinstance(shown, Practice)]:
+            parts += [markdown(practice.sheet(solved, seed=1)) for practice in practices]  # the sheets have seed 0
         elif cell.cell_type == "code" and run.source and not cells.defined_blanks(cell):
             result.shown = [demo for demo in result.shown if isinstance(demo, Demo)]  # notes are about one's record
             parts += [*pages.example(cell, result), *pages.stills(result)]

@@ -30,7 +30,7 @@ def write(
             yield f"{path} exists, and is left as it is."
         elif graded or choices:
             files.write(path, notebook)
-            yield f"{path}: {graded * points:g} points."
+            yield f"{path}: {_worth(graded * points)}."
     yield f"These hold the keys. Release what this makes of them: nbgrader generate_assignment {folder.resolve().name}"
 
 
@@ -78,12 +78,16 @@ def _answer(cell: NotebookNode, name: str, blank: Exercise) -> NotebookNode:
 def _test(name: str, blank: Exercise, program: str | None, points: float) -> NotebookNode:
     """A blank that the notebook defines has its key in its `program`, so its whole test is hidden."""
     check = f'.check({blank.reference.__name__}).status == "correct", "{name} is not correct yet"'
-    source = f"assert ex.{name}{check}"
+    source = f"# {_worth(points)}\nassert ex.{name}{check}"
     if program:
         hidden = ["from lecturekit.checking.carrying import load", f"assert load({program!r}, {name!r}){check}"]
-        note = f"# {name} is checked when your work is marked."
+        note = f"# {_worth(points)}. {name} is checked when your work is marked."
         source = "\n".join([note, "### BEGIN HIDDEN TESTS", *hidden, "### END HIDDEN TESTS"])
     return new_code_cell(source, id=f"{name}-test", metadata=_role(f"{name}-test", grade=True, points=points))
+
+
+def _worth(points: float) -> str:
+    return "1 point" if points == 1 else f"{points:g} points"
 
 
 def _role(grade_id: str, solution: bool = False, grade: bool = False, **more: float) -> dict:

@@ -14,6 +14,7 @@ from lecturekit.course import cells, files, folders
 
 LARGEST_RECORD = 5_000_000  # bytes: a hundred times that of the whole course
 DEEPEST = 4  # folders below the one that was named
+PACKED = ".json", ".zip"  # a record, or a folder that holds one
 COMMONEST = 20  # mistakes
 Class = Mapping[str, record.Entries]  # by the student's name
 
@@ -48,10 +49,13 @@ def _handed_in(path: Path, names: set[str], depth: int) -> list[Path]:
         children = sorted(child for child in path.iterdir() if not child.name.startswith((".", "__")))
     except OSError:
         return [path]
-    if depth == 0 or any(child.name == record.FILE_NAME or child.name in names for child in children):
+    is_marked = any(child.name == record.FILE_NAME or child.name in names for child in children)
+    own = [child for child in children if child.name == record.FILE_NAME or child.suffix == ".ipynb"]
+    others = [child for child in children if child not in own and (child.is_dir() or child.suffix in PACKED)]
+    if depth == 0 or (is_marked and len(own) >= len(others)):  # a loose file among many students makes no course
         return [path]
-    likely = [child for child in children if child.is_dir() or child.suffix in (".json", ".zip")]
-    return [work for child in likely for work in _handed_in(child, names, depth - 1)] or [path]
+    wanted = children if depth == DEEPEST else others  # whatever lies loose in the named folder is accounted for
+    return [work for child in wanted for work in _handed_in(child, names, depth - 1)] or [path]
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
@@ -59,6 +63,7 @@ def _names(paths: Sequence[Path]) -> list[str]:
     shared = os.path.commonpath([path.parent for path in paths])
     full = [path.relative_to(shared).as_posix() for path in paths]
     short = [name.removesuffix(f"/{record.FILE_NAME}").removesuffix(f"/{folders.NAME}") for name in full]
+    short = [name.removesuffix(".json").removesuffix(".zip") for name in short]
     return short if len(set(short)) == len(short) else full
 
 
@@ -70,6 +75,8 @@ def _read(path: Path) -> Generator[str, None, record.Entries]:
             if len(inside) != 1:
                 raise ValueError(f"it holds {len(inside)} records, so unpack it first")
             return _load(archive.open(inside[0]))
+    if path.is_file() and path.suffix != ".json":
+        raise ValueError("it is not a folder, a zip file or a record")
     if not path.is_dir():
         return _load(path.open("rb"))
     if (path / record.FILE_NAME).exists():

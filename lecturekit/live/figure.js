@@ -171,7 +171,7 @@ export function mount(element, send, overdue) {
     button.onclick = () => {
       const name = shown?.plays[index].name ?? "";
       playing = playing === name ? "" : name;
-      request(playing ? { type: "play", name } : { type: "rest" });
+      request(playing ? { type: "play", name, pressed: true } : { type: "rest" });
     };
     return button;
   }

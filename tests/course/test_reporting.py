@@ -47,9 +47,21 @@ def test_a_class_in_folders_zip_files_and_bare_records(release, capsys):
     assert "\x1b" not in text and not (release / "ran").exists()
     with (release / "class.csv").open(encoding="utf-8-sig") as file:
         rows = {(row["student"], row["blank"]): row for row in csv.DictReader(file)}
-    assert set(rows) == {(name, blank) for name in ["'=bob", "ann", "cy.zip", "di.json", "ed"] for blank in EXERCISES}
+    assert set(rows) == {(name, blank) for name in ["'=bob", "ann", "cy", "di", "ed"] for blank in EXERCISES}
     assert rows["ann", "C1"]["mistakes"] == "no inverse; transposed"
     assert rows["'=bob", "A"]["mistakes"].startswith("'@SUM")
+
+
+def test_loose_files_neither_hide_the_class_nor_go_unnamed(tmp_path, capsys):
+    hand_in(handed := tmp_path / "handed", C1=Entry("correct", "1"))
+    for student in ("ann", "bob", "cy"):
+        hand_in(handed / student, C1=Entry("wrong", "1"))
+    loose = ["04_weighted_least_squares.ipynb", "jo.pdf"]
+    for name in loose:
+        (handed / name).write_text("{}")
+    lines = report(capsys, handed).splitlines()
+    assert lines[2] == "4 students"
+    assert all(f"{name}: it is not a folder" in line for name, line in zip(loose, lines[:2], strict=True))
 
 
 def test_nothing_to_report_on_is_an_error(tmp_path, capsys):

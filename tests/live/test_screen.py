@@ -56,6 +56,12 @@ def test_a_sandbox_adds_moves_and_removes_points_within_its_limits():
     np.testing.assert_allclose(demo.values["dots"], [(0.2, 0.9)])
 
 
+def test_play_runs_an_untouched_slider_from_its_first_stop_and_a_moved_one_from_where_it_is():
+    screen = screen_of(Demo(lambda pen, step: str(step), UNIT, {"step": Slider("step", 0, 4, 2, play=True)}))
+    presses = [True, False, False, False, True]
+    assert [screen.handle({"type": "play", "name": "step", "pressed": p})["caption"] for p in presses] == list("01234")
+
+
 def test_play_starts_again_from_the_end_and_says_when_it_is_there():
     screen = screen_of(Demo(lambda pen, step: str(step), UNIT, {"step": Slider("step", 0, 2, 2, play=True)}))
     frames = [screen.handle({"type": "play", "name": "step"}) for _ in range(3)]

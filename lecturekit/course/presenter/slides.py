@@ -44,8 +44,9 @@ def _slide(before: NotebookNode | None, cell: NotebookNode, after: NotebookNode 
 def _head(current: str, titles: dict[str, str]) -> str:
     """The page's style and script, and a bar with the place, the steps and a link to each notebook."""
     links = ""
-    for name, title in titles.items():
-        label, here = name.partition("_")[0].removesuffix(".ipynb"), " aria-current=page" if name == current else ""
+    for number, (name, title) in enumerate(titles.items(), 1):
+        start, here = name.partition("_")[0].removesuffix(".ipynb"), " aria-current=page" if name == current else ""
+        label = start if len(start) <= 4 else str(number)
         links += f'<a href="./{quote(name)}" title="{html.escape(title)}"{here}>{html.escape(label)}</a>'
     steps = "".join(f'<button data-step="{step}">{step.title()}</button>' for step in ("question", "demo", "answer"))
     style, script = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".css", ".js"))
