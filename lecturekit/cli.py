@@ -92,13 +92,13 @@ def _path(text: str) -> Path:
 def _lab(arguments: argparse.Namespace) -> Iterable[str]:
     from lecturekit.course import serving
 
-    folder = arguments.folder or folders.nearest()
+    folder = folders.unwrapped(arguments.folder or folders.nearest())
     yield copying.open_course(folder, arguments.source)
     serving.lab(folder, arguments.options)
 
 
 def _update(arguments: argparse.Namespace) -> Iterable[str]:
-    return updating.update(arguments.folder or folders.nearest(), arguments.source)
+    return updating.update(folders.unwrapped(arguments.folder or folders.nearest()), arguments.source)
 
 
 def _progress(arguments: argparse.Namespace) -> Iterable[str]:

@@ -27,6 +27,11 @@ def nearest() -> Path:
     return here / NAME
 
 
+def unwrapped(folder: Path) -> Path:
+    """Unzipping often puts a course folder inside an otherwise empty one."""
+    return folder / NAME if files.listing(folder / NAME) and not files.listing(folder) else folder
+
+
 def readable(folder: Path) -> dict[Path, NotebookNode]:
     """The folder's notebooks, without the damaged ones."""
     found = {}

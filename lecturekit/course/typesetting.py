@@ -16,6 +16,7 @@ CODE_OR_MATH = re.compile(
 )
 SIGN = re.compile(r"((?<!\\)[(\[,=](?:\\[ ,;]| )*)-")  # ziamath would space this minus as a subtraction
 PLACEHOLDER = re.compile("\ue000\\d+\ue001")
+WIDE, SMALLEST = 22, 0.75  # a formula of more ems than a phone can show shrinks to this share, and then scrolls
 
 
 class _Renderer(mistune.HTMLRenderer):
@@ -79,7 +80,9 @@ def _display(latex: str) -> str:
     parts = latex.split(r"\qquad")
     if not all(map(_is_balanced, parts)):
         parts = [latex]
-    return f'<span class="display">{"".join(formula(part, inline=False) for part in parts if part.strip())}</span>'
+    drawn = "".join(formula(part, inline=False) for part in parts if part.strip())
+    reachable = ' tabindex="0"' if "min-width" in drawn else ""  # by the keyboard, since it may scroll
+    return f'<span class="display"{reachable}>{drawn}</span>'
 
 
 def _is_balanced(latex: str) -> bool:
@@ -98,6 +101,8 @@ def formula(latex: str, inline: bool) -> str:
     svg = drawing.svgxml()
     width = float(svg.attrib["width"]) / EM
     style = f"width: {width:.3f}em; vertical-align: {(drawing.getyofst() - 1) / EM:.3f}em"
+    if not inline and width > WIDE:
+        style += f"; min-width: {SMALLEST * width:.3f}em"
     svg.attrib |= {"class": "math", "role": "img", "aria-label": latex, "style": style}
     for path in svg.iterfind(".//path"):
         path.set("d", re.sub(r" ?([A-Z]) ?| (?=-)", r"\1", path.attrib["d"]))  # without its needless spaces

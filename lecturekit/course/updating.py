@@ -22,12 +22,13 @@ def update(folder: Path, source: Path = files.SOURCE) -> Iterator[str]:
     if source == files.SOURCE and folders.is_from_an_instructor(folder):
         raise ValueError(f"{folder} is a copy of an instructor's edition. Name the folder of that edition with --from.")
     copying.start_record(folder)
+    old_files = files.listing(folder / OLD_FILES)
     for path, notebook in edition.items():
         yield from _update_one(path, notebook)
     for path in files.listing(folder):
         if path not in edition:
             yield f"{path.name}: not in this edition, so it is left as it is."
-    if (folder / OLD_FILES).is_dir():
+    if files.listing(folder / OLD_FILES) != old_files:
         yield f"Your old files are in {folder / OLD_FILES}. If a notebook is open, reload it from disk before you save."
 
 

@@ -52,6 +52,7 @@ export function mount(element, send, overdue) {
   /** @type {Message[]} The first has been sent, and the others wait for its answer. */
   let queue = [];
   let size = { width: 1, height: 1 };
+  let grip = [0, 0]; // from the pointer to the held handle's centre, so that it does not jump when it is grabbed
   let [alarm, next, playing] = [0, 0, ""];
 
   /** One message is under way at a time, and a newer move replaces a waiting one, so no backlog forms. */
@@ -133,16 +134,22 @@ export function mount(element, send, overdue) {
     });
   }
 
+  /** Handles may overlap, so take the nearest, and not the one on top. */
+  function grab(/** @type {PointerEvent} */ event) {
+    const [x, y] = place(event);
+    const offsets = shown?.handles.map(({ at }) => [at[0] - x, at[1] - y]) ?? [];
+    const distances = offsets.map((offset) => Math.hypot(...offset));
+    const nearest = distances.lastIndexOf(Math.min(...distances));
+    const button = /** @type {HTMLElement} */ (handles.children[nearest]);
+    grip = offsets[nearest];
+    button.setPointerCapture(event.pointerId);
+    button.focus({ preventScroll: true });
+  }
+
   function makeHandle(/** @type {number} */ index) {
     const button = Object.assign(document.createElement("button"), { type: "button" });
-    let grip = [0, 0]; // from the pointer to the handle's centre, so that it does not jump when it is grabbed
-    button.onpointerdown = (event) => {
-      const [x, y] = place(event);
-      const at = shown?.handles[index].at ?? [x, y];
-      grip = [at[0] - x, at[1] - y];
-      button.setPointerCapture(event.pointerId);
-      button.focus({ preventScroll: true });
-    };
+    button.onpointerdown = grab;
+    button.onmousedown = (event) => event.preventDefault(); // `grab` has given the focus
     button.onpointermove = (event) => {
       if (!button.hasPointerCapture(event.pointerId)) return;
       const [x, y] = place(event);

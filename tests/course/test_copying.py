@@ -125,6 +125,12 @@ def test_the_first_course_is_found_from_a_subfolder(tmp_path, monkeypatch, launc
     assert launches == [(tmp_path.resolve() / "my-course", [])]
 
 
+def test_a_course_that_was_unzipped_inside_another_folder_is_found(tmp_path, launches):
+    cli.main(["copy", str(inner := tmp_path / "my-course" / "my-course")])
+    cli.main(["lab", str(inner.parent)])
+    assert [folder for folder, _ in launches] == [inner] and files.listing(inner.parent) == []
+
+
 def test_a_first_start_from_a_subfolder_puts_the_course_at_the_root_of_the_clone(tmp_path, monkeypatch, launches):
     monkeypatch.setattr(files, "CHECKOUT", tmp_path.resolve())
     (tmp_path / "docs").mkdir()

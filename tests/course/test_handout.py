@@ -31,7 +31,9 @@ def test_an_unsolved_page_has_its_pictures_and_no_answer(folder, source):
     assert all(len(description) > 40 for description in descriptions)
     assert all((folder / link).exists() for link in re.findall(r'href="(?!https:|data:)([^"#]+)', page))
     assert "<summary>Answer" not in page
-    assert "ex.practice" not in text_of(page) and ("Problem 1" in page) == ("On paper" in page)
+    assert "ex.practice(ex." not in text_of(page) and ("Problem 1" in page) == (
+        "ex.practice(" in nbformat.writes(notebook)
+    )
     assert "$" not in text_of(re.sub("<svg.*?</svg>|<pre.*?</pre>|<code.*?</code>", "", page, flags=re.DOTALL))
     for blank in filter(None, map(cells.exercise_of, notebook.cells)):
         assert blank.source.splitlines()[0] in text_of(page)

@@ -161,3 +161,17 @@ def test_axe_finds_nothing_serious(page, host, axe, name, scheme):
     violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(result => result.violations)")
     serious = [found for found in violations if found["impact"] in ("serious", "critical")]
     assert [(found["id"], [node["html"][:200] for node in found["nodes"][:3]]) for found in serious] == []
+
+
+def test_of_handles_that_overlap_the_nearest_is_taken(page, host):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(host[0] + "01_local_averaging.html")
+    demo = page.locator("#sliding_window:has(.controls:enabled)")
+    query = demo.get_by_role("button", name="the query point").first
+    query.scroll_into_view_if_needed()
+    x0, delta = (demo.locator(f"[name={name}]") for name in ("x0", "delta"))
+    before = x0.input_value(), delta.input_value()
+    browser.pull(page, query, 60, 0)
+    expect(x0).not_to_have_value(before[0])
+    expect(delta).to_have_value(before[1])
+    expect(query).to_be_focused()

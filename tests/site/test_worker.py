@@ -70,8 +70,19 @@ def test_a_check_runs_again_what_uses_the_blank_as_it_stood_in_the_notebook(bake
 
 
 def test_opening_a_page_is_not_an_attempt(baked):
-    _, run = opened(baked, {"checked:BIAS": WRONG, "record:LOO": "damaged"})
+    _, run = opened(baked, {"checked:BIAS": WRONG, "record:BIAS": standing("wrong"), "record:LOO": "damaged"})
     assert "✗" in run[3]["html"] and not any(step["store"] for step in run.values())
+
+
+def test_opening_a_page_brings_the_record_into_step_with_the_answer(baked):
+    for answer, stored, status in [(RIGHT, {}, "correct"), (WRONG, {"record:BIAS": standing("correct")}, "wrong")]:
+        _, run = opened(baked, {"checked:BIAS": answer} | stored)
+        assert record.loads(run[3]["store"]["record:BIAS"])["BIAS"].status == status
+        assert ("1 of 1" in run[6]["html"]) == (status == "correct")
+
+
+def standing(status):
+    return record.dumps({"BIAS": record.Entry(status, "2000")})
 
 
 @pytest.mark.parametrize(
@@ -141,6 +152,13 @@ def test_a_folder_from_jupyter_loads_with_its_helpers_and_without_its_checkpoint
 def test_a_function_whose_check_was_moved_to_a_cell_of_its_own_is_loaded(baked):
     loaded = archive.unpack({}, zipped({"a.ipynb": [WRONG, "ex.BIAS.check(bias)"]}), {}, baked.blanks)
     assert loaded["store"]["draft:BIAS"] == WRONG
+
+
+def test_an_answer_that_passed_is_not_replaced_by_one_that_did_not(baked):
+    here = {"draft:BIAS": RIGHT, "checked:BIAS": RIGHT, "record:BIAS": standing("correct")}
+    file = {"a.ipynb": [archive.joined(WRONG, "ex.BIAS.check(bias)")], record.FILE_NAME: standing("wrong")}
+    loaded = archive.unpack(here, zipped(file), {}, baked.blanks)
+    assert (loaded["store"], loaded["clashes"], loaded["kept"]) == ({}, [], ["BIAS"])
 
 
 def test_an_untouched_blank_in_a_file_replaces_no_answer(baked):

@@ -74,7 +74,10 @@ def pack(saved: Saved, notebooks: Mapping[str, str], blanks: Sequence[Blank]) ->
 
 
 def unpack(saved: Saved, data: bytes, notebooks: Mapping[str, str], blanks: Sequence[Blank]) -> dict[str, Any]:
-    """What to "store" from a zipped course folder, the "clashes" with other answers here, and what was "unread"."""
+    """What to "store" from a zipped course folder, the "clashes" with other answers here, and what was "unread".
+
+    An answer that has passed here is "kept", unless the file's has passed too.
+    """
     answers: dict[str, str] = {}
     found: record.Entries = {}
     given = {"".join(cell["source"]) for text in notebooks.values() for cell in json.loads(text)["cells"]}
@@ -90,8 +93,24 @@ def unpack(saved: Saved, data: bytes, notebooks: Mapping[str, str], blanks: Sequ
     here = {blank.name: saved.get(f"draft:{blank.name}", blank.stub).strip() for blank in blanks}
     stubs = {blank.name: blank.stub.strip() for blank in blanks}
     clashes = [name for name, answer in answers.items() if here[name] not in (answer.strip(), stubs[name], "")]
-    texts = {f"{kind}:{name}": answer for name, answer in answers.items() for kind in ("draft", "checked")}
-    return {"store": texts | changes(saved, found), "answers": list(answers), "clashes": clashes, "unread": unread}
+    better = _passed(entries(saved)) - _passed(found)
+    kept = [name for name in clashes if name in better and saved.get(f"checked:{name}") == saved[f"draft:{name}"]]
+    taken = [name for name in stubs if name in answers and name not in kept]
+    store = {f"{kind}:{name}": answers[name] for name in taken for kind in ("draft", "checked")}
+    store |= changes(saved, {name: entry for name, entry in found.items() if name not in kept})
+    clashes = [name for name in taken if name in clashes]
+    return {
+        "store": store,
+        "answers": taken,
+        "clashes": clashes,
+        "kept": kept,
+        "unread": unread,
+        "counted": bool(found),
+    }
+
+
+def _passed(known: record.Entries) -> set[str]:
+    return {name for name, entry in known.items() if entry.status == "correct"}
 
 
 def _members(data: bytes) -> dict[str, bytes]:

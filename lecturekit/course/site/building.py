@@ -38,8 +38,9 @@ Your answers are kept in this browser. Download them to keep a copy, to hand the
 <p class="actions">{widgets.DOWNLOAD}<button type="button" class="load">Load my work</button>
 <input type="file" accept=".zip" class="upload" hidden></p><p class="loaded" role="status"></p>
 
-The file is a course folder, zipped. To go on in JupyterLab, unzip it and, with lecturekit installed, run
-`lecturekit lab my-course`. To come back, zip that folder and load it here."""
+The file is a course folder, zipped. To go on in JupyterLab, get the course's repository, unzip the file into it, and
+start as its README says. A half-typed blank stops **Run All Cells** there, so finish it first. To come back, zip
+`my-course` and load it here."""
 
 
 @dataclass

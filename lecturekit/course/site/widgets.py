@@ -17,7 +17,7 @@ STORAGE_WARNING = (
 )
 DOWNLOAD = '<button type="button" class="download">Download my work</button>'
 NEEDS_JUPYTER = (
-    '<p class="aside">This part needs matplotlib or pandas, so here it is a still. To run it, '
+    '<p class="aside">This part needs libraries that a browser lacks, so it is a still. To run it, '
     '<a href="index.html#Your-work">take your work to JupyterLab</a>.</p>'
 )
 

@@ -174,13 +174,14 @@ class Page:
 
 @contextmanager
 def _off_the_record() -> Iterator[None]:
-    """Running an answer again, as a page opens, is not an attempt."""
+    """Running an answer again, as a page opens, is not an attempt. It counts only where the record says otherwise."""
     kept, record.current = record.current, record.Record()
     record.current.add(kept.read())
     try:
         yield
     finally:
-        record.current = kept
+        before, after, record.current = kept.read(), record.current.read(), kept
+        kept.add({name: new for name, new in after.items() if new.status != before.get(name, record.Entry()).status})
 
 
 class Worker:

@@ -3,6 +3,11 @@ import { find, findAll } from "./page.js";
 import { startPython } from "./python.js";
 import { keepWork, save, saved, withCourse } from "./work.js";
 
+/**
+ * @typedef {Record<"answers" | "clashes" | "kept" | "unread", string[]>} Names
+ * @typedef {Names & {refusal?: string, store: Record<string, string>, counted: boolean}} Unpacked
+ */
+
 /** @type {import("./python.js").Python | undefined} */
 let started;
 
@@ -42,21 +47,20 @@ function base64(/** @type {File} */ file) {
 /** @returns {Promise<string>} What happened. */
 async function load(/** @type {File} */ file, /** @type {unknown} */ course) {
   if (file.size > 100e6) return "That file is over 100 MB. Zip only the notebooks and the record, and load that.";
-  /** @type {{refusal?: string, store: Record<string, string>, answers: string[], clashes: string[], unread: string[]}} */
-  const { refusal, store, answers, clashes, unread } = await python().call(
-    "unpack",
-    saved(),
-    course,
-    await base64(file),
-  );
+  /** @type {Unpacked} */
+  const unpacked = await python().call("unpack", saved(), course, await base64(file));
+  const { refusal, store, answers, clashes, kept, unread, counted } = unpacked;
   if (refusal) return refusal;
   const question = `This browser has other answers to ${clashes.join(", ")}. Replace them with the file's?`;
-  const kept = clashes.length && !confirm(`${question}\n\nCancel keeps them, and loads the rest.`) ? clashes : [];
+  if (clashes.length && !confirm(`${question}\n\nCancel keeps them, and loads the rest.`)) kept.push(...clashes);
   save(Object.fromEntries(Object.entries(store).filter(([key]) => !kept.includes(key.split(":")[1]))));
   showStandings();
   const loaded = answers.filter((name) => !kept.includes(name));
-  const damage = unread.length ? ` These could not be read: ${unread.join(", ")}.` : "";
-  return (loaded.length ? `Loaded your answers to ${loaded.join(", ")}.` : "There was no answer to load.") + damage;
+  const sentences = [loaded.length ? `Loaded your answers to ${loaded.join(", ")}.` : "There was no answer to load."];
+  if (loaded.length && !counted) sentences.push("The file has no record, so each is counted when you open its lesson.");
+  if (kept.length) sentences.push(`Kept this browser's answers to ${kept.join(", ")}.`);
+  if (unread.length) sentences.push(`These could not be read: ${unread.join(", ")}.`);
+  return sentences.join(" ");
 }
 
 const upload = find(".upload");

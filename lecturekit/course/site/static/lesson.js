@@ -93,8 +93,15 @@ function check(/** @type {HTMLElement} */ blank, /** @type {string} */ text) {
     checking = undefined;
     setAside.delete(key);
     save({ [key]: text }); // only now, so that code which hangs is not run again at the next visit
+    markEdited(blank);
     blank.ariaBusy = "false";
   });
+}
+
+/** A verdict is on the text that was checked, which may no longer be the editor's. */
+function markEdited(/** @type {HTMLElement} */ blank) {
+  const [draft, checked] = ["draft", "checked"].map((kind) => saved()[`${kind}:${blank.dataset.name}`]);
+  blank.classList.toggle("edited", draft !== undefined && draft !== checked);
 }
 
 async function begin() {
@@ -115,7 +122,11 @@ async function makeEditors() {
     const { name, stub } = blank.dataset;
     const parent = find(".editor", blank);
     const submit = () => check(blank, made.text());
-    const changed = (/** @type {string} */ text) => save({ [`draft:${name}`]: text });
+    const changed = (/** @type {string} */ text) => {
+      save({ [`draft:${name}`]: text });
+      markEdited(blank);
+    };
+    markEdited(blank);
     parent.replaceChildren();
     const made = editor(parent, {
       text: saved()[`draft:${name}`] ?? stub,
