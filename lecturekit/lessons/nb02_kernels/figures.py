@@ -171,7 +171,10 @@ def kernel_shapes(
             if abs(inside - outside) > 0.01:
                 edge = f"the {name} jumps from {number(inside)} to {number(outside)}"
                 break
-        return f"The {style.label} profile's area within ±{reach:.2f} is {number(area, '.3f')}. At t = 1, {edge}."
+        said = f"The {style.label} profile's area within ±{reach:.2f} is {number(area, '.3f')}. At t = 1, {edge}."
+        if edge.startswith("the height"):
+            return said
+        return f"{said} Its steepest fall is {number(derivatives(profile, np.append(middles, t))[1].min(), '.2f')}."
 
     def guides(pen: Pen) -> None:
         pen.hline(0, palette.GUIDE)

@@ -102,7 +102,7 @@ def weight_pull(weighted_least_squares: Function | None = None, **start: Any) ->
                 "The point's residual shrinks",
                 "weight w of the extra point",
                 "its residual",
-                (0.007, 1400),
+                (0.005, 3000),
                 (-1.6, 1.6),
                 "x",
                 backdrop=zero_line,
