@@ -18,7 +18,7 @@ def test_a_student_answers_a_problem_and_reopens_the_notebook(chromium, tmp_path
     kernel = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
     with server("lab", tmp_path) as url:
         nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "mine.ipynb")
-        page, _ = offline_page(chromium, 1100, 1200)
+        page, _ = offline_page(chromium, 1400, 1200)
         page.goto(url("lab/workspaces/fresh/tree/mine.ipynb"))
         run_all(page)
         expect(page.locator(".jp-Notebook")).to_contain_text("a wrong sign")

@@ -88,7 +88,8 @@ def test_it_can_be_read_on_a_phone(name, monkeypatch):
     frame = Screen(demo, partial(axes.draw_axes, demo)).handle({"type": "resize", "width": 340})
     assert len(json.dumps(frame["layers"], allow_nan=False)) < 150_000
     page = made[0][0]
-    boxes = [ax.get_tightbbox() for ax in page.axes]
+    with axes.looking_right(demo, 340):  # ticks are made afresh, in the style of the moment
+        boxes = [ax.get_tightbbox() for ax in page.axes]
     assert all(page.bbox.padded(4).contains(*corner) for box in boxes for corner in (box.min, box.max))
     assert not any(one.overlaps(other) for i, one in enumerate(boxes) for other in boxes[:i])
 
