@@ -94,7 +94,7 @@ class Practice(Shown):
         matches = [mistake for mistake, value in self.pencil.wrong_values(self.problem) if typed.means(value)]
         if len(matches) == 1:
             return Verdict("wrong", f"Not right yet: {matches[0].name}.", matches[0].why, mistake=matches[0].name)
-        if typed.digits >= 2 and (typed.rounds(answer) or abs(typed.value - answer) < typed.unit < 1):
+        if typed.is_close(answer):
             return Verdict("unattempted", "That is close, but too rough to tell.", HOW_TO_ANSWER)
         if typed.means(-answer):
             return Verdict("wrong", "Not right yet: the size is right, and the sign is not.", mistake="a wrong sign")

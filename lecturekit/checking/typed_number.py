@@ -21,6 +21,10 @@ class TypedNumber:
         slack = 0.99 * self.unit if self.digits >= 3 and self.unit < 1 else self.unit / 2
         return abs(self.value - exact) <= slack + 1e-9 * abs(exact)
 
+    def is_close(self, exact: float) -> bool:
+        """Whether it has two digits at least, and is `exact` rounded, or cut short after the point."""
+        return self.digits >= 2 and (self.rounds(exact) or abs(self.value - exact) < self.unit < 1)
+
     def means(self, exact: float) -> bool:
         """Whether it is `exact`, or a rounding of it to two decimals or three digits at least."""
         is_fine = self.unit <= 0.01 or self.digits >= 3

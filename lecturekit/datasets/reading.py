@@ -101,7 +101,8 @@ def _places(row: list[str], name: str) -> list[int]:
 
 def _numbers(cells: "pd.DataFrame", marks: list[tuple[str, str]]) -> dict[str, "pd.Series"]:
     """Each column as numbers, by the one pair of decimal and thousands marks that fits it, or fits all the columns."""
-    readings = {name: {pair: _parsed(_bare(cells[name].dropna()), *pair) for pair in marks} for name in cells}
+    bare = {name: _bare(cells[name].dropna()) for name in cells}
+    readings = {name: {pair: _parsed(bare[name], *pair) for pair in marks} for name in cells}
     shared = [pair for pair in marks if all(column[pair].notna().all() for column in readings.values())]
     numbers = {}
     for name, column in readings.items():

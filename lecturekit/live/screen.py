@@ -66,8 +66,8 @@ class Screen:
             case {"type": "play", "name": name}:
                 stops, now = self._options[name], self.positions()[name]
                 ahead = min(now + math.ceil(len(stops) / PLAY_FRAMES), len(stops) - 1)
-                is_untouched = message.get("pressed") and stops[now] == self.demo.start[name]
-                self._move({name: stops[0 if ahead == now or (is_untouched and now > 0) else ahead]})
+                opened_midway = message.get("pressed") and now > 0 and stops[now] == self.demo.start[name]
+                self._move({name: stops[0 if ahead == now or opened_midway else ahead]})
             case {"type": "drag", "index": index, "to": pixel} if index < len(handles):
                 self._move(self._dropped(handles[index], pixel))
             case {"type": "nudge", "index": index, "by": direction} if index < len(handles):

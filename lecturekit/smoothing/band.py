@@ -53,15 +53,15 @@ def smooth(
     best = {p: select_bandwidth(x, y, None, k, p, held_out=5000).sigma for p in degrees if sigma is None}
     sigma, band_sigma = (best[degree], best[1]) if best else (inputs.positive(sigma, "sigma"),) * 2
     ordered = np.sort(points[:, 0])
-    gap = widest_gap(ordered, band_sigma, k)
-    query = _grid(ordered, sigma, min(gap, widest_gap(ordered, sigma, k))) if query is None else query
+    query = _grid(ordered, sigma, widest_gap(ordered, min(sigma, band_sigma), k)) if query is None else query
     fitted = np.reshape(estimate(x, y, query, sigma, k, int(degree)), -1)
     sites, queries, order = prepared(points, x, query)
     rank, middle = order.argsort(), np.median(targets)
     line = LocalFit(Windows(sites, queries, sigma, k, max(degrees)))
     slope = line.solve(sites.count, sites.total(targets - middle), slope=True)[rank]
     edges = middle + _band(sites, targets - middle, queries, band_sigma, k, level)
-    low, high = np.where(sites.neighbour_distance(queries, 1) <= gap / 2, edges, np.nan)[:, rank]
+    is_near = sites.neighbour_distance(queries, 1) <= widest_gap(ordered, band_sigma, k) / 2
+    low, high = np.where(is_near, edges, np.nan)[:, rank]
     return Smooth(queries[rank, 0], fitted, slope, low, high, sigma)
 
 

@@ -180,7 +180,8 @@ def _off_the_record() -> Iterator[None]:
     try:
         yield
     finally:
-        before, after, record.current = kept.read(), record.current.read(), kept
+        before, after = kept.read(), record.current.read()
+        record.current = kept
         kept.add({name: new for name, new in after.items() if new.status != before.get(name, record.Entry()).status})
 
 

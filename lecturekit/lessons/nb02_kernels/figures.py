@@ -166,13 +166,13 @@ def kernel_shapes(
             2 * inner * profile(inner * middles).mean() + 2 * (reach - inner) * profile(np.sign(middles) * outer).mean()
         )
         sides = derivatives(profile, beside_the_edges[2:])
-        edge = "height, slope and curvature are all continuous"
+        edge, jumping = "height, slope and curvature are all continuous", None
         for name, (inside, outside) in zip(("height", "slope", "curvature"), sides, strict=True):
             if abs(inside - outside) > 0.01:
-                edge = f"the {name} jumps from {number(inside)} to {number(outside)}"
+                edge, jumping = f"the {name} jumps from {number(inside)} to {number(outside)}", name
                 break
         said = f"The {style.label} profile's area within ±{reach:.2f} is {number(area, '.3f')}. At t = 1, {edge}."
-        if edge.startswith("the height"):
+        if jumping == "height":  # a cliff has no finite slope
             return said
         return f"{said} Its steepest fall is {number(derivatives(profile, np.append(middles, t))[1].min(), '.2f')}."
 

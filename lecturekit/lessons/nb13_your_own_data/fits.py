@@ -9,6 +9,7 @@ from lecturekit import capture
 from lecturekit.inputs import Array, Index
 from lecturekit.lessons.common.kernels import SPREADS
 from lecturekit.smoothing.band import widest_gap
+from lecturekit.smoothing.estimators import estimate
 from lecturekit.smoothing.local_fit import LocalFit
 from lecturekit.smoothing.sorted_points import Sites
 from lecturekit.smoothing.windows import Mask, Windows
@@ -68,7 +69,7 @@ def sketch(x: Array, y: Array, name: str, sigma: float) -> Curve:
     kernel, degree = LINEAR[name]
     grid = np.sort(np.random.default_rng(0).uniform(x[0], x[-1], SKETCH))
     with capture.capturing():
-        values = (lk.nadaraya_watson, lk.local_linear)[degree](x, y, grid, sigma / SPREADS[kernel], kernel)
+        values = estimate(x, y, grid, sigma / SPREADS[kernel], kernel, degree)
     return _curve(x, sigma, grid, values)
 
 

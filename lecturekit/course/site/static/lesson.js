@@ -100,7 +100,8 @@ function check(/** @type {HTMLElement} */ blank, /** @type {string} */ text) {
 
 /** A verdict is on the text that was checked, which may no longer be the editor's. */
 function markEdited(/** @type {HTMLElement} */ blank) {
-  const [draft, checked] = ["draft", "checked"].map((kind) => saved()[`${kind}:${blank.dataset.name}`]);
+  const texts = saved();
+  const [draft, checked] = ["draft", "checked"].map((kind) => texts[`${kind}:${blank.dataset.name}`]);
   blank.classList.toggle("edited", draft !== undefined && draft !== checked);
 }
 
